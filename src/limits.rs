@@ -1,0 +1,72 @@
+//! Every stated limit, and the refusal that names it.
+
+use crate::text::thousands;
+
+/// Dice or repeated arguments in one result, rerolls and explosions included.
+pub const DICE: u64 = 10_000_000;
+/// Steps of work for one printed result or row.
+pub const STEPS: u64 = 100_000_000;
+/// Explosions that one original die may set off.
+pub const EXPLOSIONS: u64 = 200;
+/// Depth of brackets, powers, signs, YAML and links.
+pub const NESTING: usize = 100;
+/// Bytes in one line of notation.
+pub const LINE_BYTES: usize = 64 << 10;
+/// Bytes in all the files of one run.
+pub const INPUT_BYTES: usize = 16 << 20;
+/// Bytes in the text of one result.
+pub const TEXT_BYTES: usize = 1 << 20;
+/// Results held for `--sort` or `--where`.
+pub const HELD_RESULTS: u64 = 1_000_000;
+/// Bytes of shown dice held for one row.
+pub const HELD_BYTES: usize = 128 << 20;
+/// Dice listed for one result.
+pub const LISTED_DICE: u64 = 100_000;
+/// Different results of a roll, or of any part of it, in exact odds.
+pub const OUTCOMES: u64 = 1_000_000;
+/// Steps of work for the exact odds of one roll.
+pub const ODDS_STEPS: u64 = 3_000_000_000;
+/// Bytes in the odds of all the rolls of one run.
+pub const ODDS_BYTES: usize = 256 << 20;
+/// Decimal places.
+pub const PLACES: u32 = 18;
+
+/// A limit that was passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Limit {
+    #[error(
+        "one result may use at most {} dice or repeats, rerolls and explosions included\n\
+         roll fewer at once, and add them up with --total",
+        thousands(DICE)
+    )]
+    Dice,
+    #[error(
+        "one result or row may take at most {} steps of work\nuse fewer dice, modifiers, attempts or links",
+        thousands(STEPS)
+    )]
+    Steps,
+    #[error("this is nested more than {NESTING} deep\nuse fewer brackets, signs or links inside one another")]
+    Nesting,
+    #[error("a line of notation may be at most {} KiB long\nsplit it into several lines", LINE_BYTES >> 10)]
+    Line,
+    #[error("one run may read at most {} MiB\nsplit the input into several runs", INPUT_BYTES >> 20)]
+    Input,
+    #[error("the text of one result may be at most {} MiB long\nuse fewer draws or links", TEXT_BYTES >> 20)]
+    Text,
+    #[error(
+        "--sort and --where can hold at most {} results at once\nuse shorter rows, or pipe a column into `sort -rn`",
+        thousands(HELD_RESULTS)
+    )]
+    Held,
+    #[error("the shown dice of one row may take at most {} MiB\nuse shorter rows, or leave out --show", HELD_BYTES >> 20)]
+    HeldDice,
+    #[error(
+        "--show can list at most {} dice for one result\nroll fewer dice, or leave out --show",
+        thousands(LISTED_DICE)
+    )]
+    Listed,
+    #[error(
+        "a number can be rounded to at most {PLACES} places\nask for a whole number of places, up to {PLACES}"
+    )]
+    Places,
+}

@@ -1,0 +1,38 @@
+//! Text to syntax tree.
+//!
+//! ```text
+//! line       = [label ":"] roll {space roll}
+//! roll       = [amount "#"] expression [";" amount ["x" amount] | space digits "x" digits]
+//! expression = either ["~" either]
+//! either     = both {"||" both}
+//! both       = comparison {"&&" comparison}
+//! comparison = sum [("<" | "<=" | ">" | ">=" | "=" | "==" | "!=" | "<>") sum]
+//! sum        = product {("+" | "-") product}
+//! product    = signed {("*" | "x" | "/" | "%" | touching "(") signed}
+//! signed     = ("+" | "-") signed | atom ["^" signed]
+//! atom       = dice | amount [note] | placeholder | name ["(" arguments ")"]
+//! amount     = number | "@" name | "(" expression ")"
+//! dice       = ([amount] "d" [amount | "%" | "F" | "[" faces "]"] | "f" [amount]) {modifier | note}
+//! modifier   = keyword [amount | comparator ["+" | "-"] amount] | bulk ["+" | "-"] amount
+//! ```
+//!
+//! The grammar refuses what is ambiguous letter by letter; [`ambiguity`] then refuses what is
+//! ambiguous as a whole.
+
+mod ambiguity;
+mod calls;
+mod dice;
+pub mod distribution;
+mod expression;
+mod line;
+mod modifier;
+mod print;
+mod problem;
+#[cfg(test)]
+mod tests;
+mod tokens;
+pub mod tree;
+mod words;
+
+pub use line::{lines_of_arguments, parse_expression, parse_line};
+pub use tokens::{MINUS_SIGNS, is_name_character};

@@ -1,0 +1,155 @@
+//! What may follow dice.
+
+use nom::Parser;
+use nom::combinator::opt;
+
+use super::dice::starts_dice;
+use super::problem::Problem;
+use super::tokens::{Grammar, NO_MATCH, Parsed, comparison, consumed, letters, sign, token};
+use super::tree::{Action, Dice, End, Explosion, Expr, Modifier, Reroll};
+use crate::number::{Comparison, Operator};
+
+/// Every spelling, each before any shorter one that it starts with.
+const KEYWORDS: [(&str, Action); 28] = [
+    ("kh", Action::Keep(End::Highest)),
+    ("km", Action::Keep(End::Lowest)),
+    ("kl", Action::Keep(End::Lowest)),
+    ("k", Action::Keep(End::Highest)),
+    ("t", Action::Keep(End::Highest)),
+    ("dl", Action::Drop(End::Lowest)),
+    ("dh", Action::Drop(End::Highest)),
+    ("d", Action::Drop(End::Lowest)),
+    ("<<", Action::Filter(Comparison::AtMost)),
+    ("le", Action::Filter(Comparison::AtMost)),
+    (">>", Action::Filter(Comparison::AtLeast)),
+    ("ge", Action::Filter(Comparison::AtLeast)),
+    ("!!", Action::Explode(Explosion::Compounded)),
+    ("ec", Action::Explode(Explosion::Compounded)),
+    ("!", Action::Explode(Explosion::Chained)),
+    ("ei", Action::Explode(Explosion::Chained)),
+    ("e", Action::Explode(Explosion::Once)),
+    ("ro", Action::Reroll(Reroll::Once)),
+    ("rr", Action::Reroll(Reroll::UntilClear)),
+    ("r", Action::Reroll(Reroll::UntilClear)),
+    ("min", Action::Change(Operator::Max)),
+    ("max", Action::Change(Operator::Min)),
+    ("++", Action::Change(Operator::Add)),
+    ("--", Action::Change(Operator::Subtract)),
+    ("**", Action::Change(Operator::Multiply)),
+    ("//", Action::Change(Operator::Divide)),
+    ("%%", Action::Change(Operator::Remainder)),
+    ("cs", Action::Count),
+];
+
+pub fn is_keyword(word: &str) -> bool {
+    KEYWORDS.iter().any(|(spelling, _)| spelling.eq_ignore_ascii_case(word))
+}
+
+/// A modifier's keyword, if `input` starts with one after any spaces.
+fn keyword(input: &str) -> Parsed<'_, (&'static str, Action)> {
+    let at = input.trim_start();
+    let first = at.bytes().next().ok_or(NO_MATCH)?.to_ascii_lowercase();
+    let starts_with = |spelling: &str| {
+        spelling.as_bytes()[0] == first
+            && at.get(..spelling.len()).is_some_and(|head| head.eq_ignore_ascii_case(spelling))
+    };
+    let &(spelling, action) = KEYWORDS.iter().find(|(spelling, _)| starts_with(spelling)).ok_or(NO_MATCH)?;
+    let rest = &at[spelling.len()..];
+    let starts_something_else = match spelling {
+        "d" => true,
+        "min" | "max" if rest.starts_with('(') => true,
+        "!" => rest.strip_prefix('=').is_some_and(|after| after.starts_with(char::is_whitespace)),
+        _ => letters(at).len() > spelling.len(),
+    };
+    if at.len() < input.len() && starts_something_else {
+        Err(NO_MATCH)
+    } else {
+        Ok((rest, (spelling, action)))
+    }
+}
+
+/// What a modifier is told: how to compare, and with what.
+type Argument = (Option<Comparison>, Option<Expr>);
+
+impl<'a> Grammar<'a> {
+    /// Adds modifiers to the `dice` that start at `start`, for as long as there are any.
+    pub fn modifiers(self, start: &'a str, dice: &mut Dice, mut input: &'a str) -> Parsed<'a, ()> {
+        loop {
+            if let (rest, Some(())) = opt(|input| self.note(input)).parse(input)? {
+                input = rest;
+                continue;
+            }
+            let Ok((rest, (spelling, action))) = keyword(input) else { return Ok((input, ())) };
+            let written = Written { pool: consumed(start, input), at: input.trim_start(), spelling };
+            let (rest, (comparison, operand)) = match action {
+                Action::Reroll(_) | Action::Explode(_) | Action::Count => {
+                    self.trigger(written, action, rest)?
+                }
+                Action::Change(Operator::Min | Operator::Max) | Action::Keep(_) | Action::Drop(_) => {
+                    self.touching(rest)?
+                }
+                Action::Change(_) => self.bulk_operand(written, rest)?,
+                Action::Filter(_) => self.filter_operand(written, rest)?,
+            };
+            if operand.is_none() && (spelling == "d" || matches!(action, Action::Change(_) | Action::Count)) {
+                let example = format!("{}{spelling}2", written.pool);
+                return Err(self.refuse(written.at, rest, Problem::MissingOperand(spelling, example)));
+            }
+            let operand = operand.map(|operand| dice.add_operand(operand));
+            let span = self.span(written.at, rest);
+            dice.shape.modifiers.push(Modifier { action, spelling, comparison, operand, span });
+            input = rest;
+        }
+    }
+
+    fn touching(self, input: &'a str) -> Parsed<'a, Argument> {
+        opt(|input| self.amount(input)).map(|operand| (None, operand)).parse(input)
+    }
+
+    fn trigger(self, written: Written<'a>, action: Action, input: &'a str) -> Parsed<'a, Argument> {
+        let applies = |(_, how): &(_, Comparison)| *how != Comparison::Unequal || action == Action::Count;
+        let Some((after, how)) = comparison(input).ok().filter(applies) else { return self.touching(input) };
+        if how == Comparison::Equal && written.spelling.starts_with('!') {
+            let (dice, number) = (written.pool.into(), token(after.trim_start()).into());
+            return Err(self.refuse(written.at, after, Problem::BangEquals { dice, number }));
+        }
+        match opt(|input| self.signed_amount(input)).parse(after)? {
+            (rest, Some(operand)) => Ok((rest, (Some(how), Some(operand)))),
+            _ => {
+                let (pool, comparator) =
+                    (format!("{}{}", written.pool, written.spelling), consumed(input, after));
+                Err(self.refuse(input, after, Problem::LooseComparison(pool, comparator.into())))
+            }
+        }
+    }
+
+    fn bulk_operand(self, written: Written<'a>, input: &'a str) -> Parsed<'a, Argument> {
+        let (rest, operand) = opt(|input| self.signed_amount(input)).parse(input.trim_start())?;
+        let unsigned = opt(sign).parse(rest)?.0;
+        let is_dice = match operand {
+            Some(_) => rest.starts_with(['d', 'D']) && !matches!(keyword(rest), Ok((_, ("dl" | "dh", _)))),
+            None => starts_dice(unsigned),
+        };
+        if is_dice {
+            let problem = Problem::BulkWithDice { pool: written.pool.into(), bulk: written.spelling };
+            return Err(self.refuse(written.at, &rest[token(rest).len()..], problem));
+        }
+        Ok((rest, (None, operand)))
+    }
+
+    fn filter_operand(self, written: Written<'a>, input: &'a str) -> Parsed<'a, Argument> {
+        let Ok((rest, negative)) = sign(input) else { return self.touching(input) };
+        let pool = format!("{}{}", written.pool, written.spelling);
+        let (sign, number) = (if negative { '-' } else { '+' }, token(rest.trim_start()).into());
+        Err(self.refuse(input, rest, Problem::SignedFilter { pool, sign, number }))
+    }
+}
+
+/// A modifier as it was written, for messages to quote.
+#[derive(Clone, Copy)]
+struct Written<'a> {
+    /// All of the pool that comes before it.
+    pool: &'a str,
+    at: &'a str,
+    spelling: &'static str,
+}

@@ -1,0 +1,87 @@
+//! What can be wrong with the way a roll is written.
+
+#[derive(Debug, thiserror::Error)]
+pub enum Problem {
+    #[error("there is nothing to roll\nwrite a roll, such as 3d6 or d20+5")]
+    Empty,
+    #[error("a number or dice should come here\nwrite one, as in 2d6+3")]
+    MissingValue,
+    #[error("`{0}` is never closed\nadd a `{1}`")]
+    Unclosed(char, char),
+    #[error("`{0}` does not belong here\n{1}")]
+    Stray(String, &'static str),
+    #[error("`{0}` is not dice, a modifier or a function\n{1}")]
+    UnknownWord(String, String),
+    #[error("`@` needs a name after it\nwrite @level, and give it a value with --set level=3")]
+    MissingName,
+    #[error("the faces of a die are whole numbers with commas between them\nwrite 2d[2,3,3,4,4,5]")]
+    BadFaces,
+    #[error("`{0}` needs a number right after it\nwrite it with no space, as in {1}")]
+    MissingOperand(&'static str, String),
+    #[error(
+        "this could belong to the modifier or compare the total\nwrite {0}{1}4 for the modifier, or {0} {1} 4 for the total"
+    )]
+    LooseComparison(String, String),
+    #[error(
+        "`!=` after dice could explode them or mean \"is not\"\nwrite {dice} != {number} to compare, or {dice}ei={number} or {dice}ec={number} to explode"
+    )]
+    BangEquals { dice: String, number: String },
+    #[error(
+        "this sign could belong to the filter or add to the total\nwrite ({pool}){sign}{number} to add, or {pool}{number} to filter"
+    )]
+    SignedFilter { pool: String, sign: char, number: String },
+    #[error("`{bulk}` works on each die, and no dice stand before it\nwrite {left}{plain}{right}")]
+    BulkWithoutDice { bulk: String, left: String, plain: char, right: String },
+    #[error(
+        "`{bulk}` needs one number for all the dice\nput dice in brackets, as in {pool}{bulk}(d4), or use one sign to work on the total"
+    )]
+    BulkWithDice { pool: String, bulk: &'static str },
+    #[error(
+        "this `x` could repeat the roll or multiply it\nwrite {left};{right} for several results, or {left}*{right} to multiply"
+    )]
+    LopsidedX { left: String, right: String },
+    #[error(
+        "`x` multiplies, and needs a number or dice after it\nwrite 2d6 x 10 to multiply, or d6! to explode"
+    )]
+    DanglingX,
+    #[error(
+        "this could be {times} rolls, or one roll times {times}\nwrite {times}#{dice} for {times} rolls, or {times}*{dice} to multiply"
+    )]
+    NumberTimesDice { times: String, dice: String },
+    #[error("comparisons cannot be chained\njoin two with &&, or put one in brackets")]
+    ChainedComparison,
+    #[error("a range has just two ends\nput one range in brackets, as in (1~3)~10")]
+    ChainedRange,
+    #[error(
+        "the count before `#` must be a number, a variable or in brackets\nwrite ({0})#…; a comment needs a line of its own"
+    )]
+    LooseCount(String),
+    #[error(
+        "a layout is a number of columns, or columns x rows\nwrite 4d6t3;6 or 4d6t3;6x10, and put a space between separate rolls"
+    )]
+    BadLayout,
+    #[error(
+        "`{0}` has no dice in it, and stands beside another roll\njoin it on with an operator, as in d20+5, or close the gap, as in 2d6"
+    )]
+    ConstantBesideRoll(String),
+    #[error("`{0}` was given the wrong arguments\nwrite {0}{1}")]
+    BadArguments(&'static str, &'static str),
+    #[error(
+        "it is unclear whether a die added by an explosion can be kept or dropped\nuse `!!`, which adds into the die that exploded: 4d6!!k3"
+    )]
+    ExplodeWithKeep,
+    #[error("a pool can explode in only one way\nkeep one of e, ei, ! and !!")]
+    TwoExplosions,
+    #[error(
+        "`r` rerolls until clear and `ro` rerolls once, and a pool can do only one\nuse the same for all, as in r1r2 or ro1ro2"
+    )]
+    TwoRerolls,
+    #[error(
+        "rollers disagree about `kl` next to a keep-highest\nwrite km to keep both ends (4d6k2km1), or dh1dl1 to keep the middle"
+    )]
+    KeepLowestBesideHighest,
+    #[error(
+        "`cs` ends the pool, so nothing is left for `{0}` to work on\nwrite `{0}` before `cs`, or use plain arithmetic on the count"
+    )]
+    AfterCount(&'static str),
+}

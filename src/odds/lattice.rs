@@ -1,0 +1,132 @@
+//! Outcomes that are whole multiples of one unit, as a polynomial. Adding rolls multiplies them.
+
+use num_integer::Integer;
+
+use super::budget::{Budget, Stop, Worked, check_outcomes};
+use super::weight::Weight;
+use crate::number::Number;
+
+/// `above / below`
+#[derive(Clone, Copy, Debug)]
+pub struct Unit {
+    above: i128,
+    below: i128,
+}
+
+impl Unit {
+    /// The largest that measures all the values.
+    pub fn of(values: impl IntoIterator<Item = Number>) -> Worked<Self> {
+        let widen = |(above, below): (u64, u64), value: Number| match value.to_i64() {
+            Some(_) if above == 1 => Some((above, below)),
+            _ => {
+                let (top, bottom) = value.to_fraction()?;
+                let bottom = bottom.unsigned_abs();
+                Some((above.gcd(&top.unsigned_abs()), below.checked_mul(bottom / below.gcd(&bottom))?))
+            }
+        };
+        let (above, below) = values.into_iter().try_fold((0, 1), widen).ok_or(Stop::TooCostly)?;
+        Ok(Self { above: above.max(1).into(), below: below.into() })
+    }
+
+    /// How many units one of those values is.
+    pub fn count(self, value: Number) -> Worked<i128> {
+        if let (Some(whole), 1, 1) = (value.to_i64(), self.above, self.below) {
+            return Ok(whole.into());
+        }
+        let (top, bottom) = value.to_fraction().ok_or(Stop::TooCostly)?;
+        let count = i128::from(top) / self.above * (self.below / i128::from(bottom));
+        i64::try_from(count).map(i128::from).map_err(|_| Stop::TooCostly)
+    }
+
+    fn times(self, count: i128) -> Worked<Number> {
+        Ok(Number::fraction(
+            count.checked_mul(self.above).ok_or(crate::number::Fault::Overflow)?,
+            self.below,
+        )?)
+    }
+}
+
+/// The weight of each number of units from `first` on.
+#[derive(Clone, Debug)]
+pub struct Polynomial<W> {
+    first: i128,
+    weights: Vec<W>,
+}
+
+impl<W: Weight> Polynomial<W> {
+    pub const ZERO: Self = Self { first: 0, weights: Vec::new() };
+
+    pub fn term(units: i128, weight: W) -> Self {
+        Self { first: units, weights: vec![weight] }
+    }
+
+    pub fn of(outcomes: &[(Number, W)], unit: Unit) -> Worked<Self> {
+        let places = outcomes.iter().map(|(value, _)| unit.count(*value)).collect::<Worked<Vec<_>>>()?;
+        let (Some(&first), Some(&last)) = (places.iter().min(), places.iter().max()) else {
+            return Ok(Self::ZERO);
+        };
+        check_outcomes((last - first + 1) as f64)?;
+        let mut weights = vec![W::zero(); (last - first + 1) as usize];
+        places
+            .iter()
+            .zip(outcomes)
+            .for_each(|(place, (_, weight))| weights[(place - first) as usize].add(weight));
+        Ok(Self { first, weights })
+    }
+
+    pub fn len(&self) -> usize {
+        self.weights.len()
+    }
+
+    pub fn into_outcomes(self, unit: Unit) -> Worked<Vec<(Number, W)>> {
+        let possible = (self.first..).zip(self.weights).filter(|(_, weight)| !weight.is_zero());
+        possible.map(|(units, weight)| Ok((unit.times(units)?, weight))).collect()
+    }
+
+    /// Adds `other`, moved up by `shift` units and with its weights times `factor`, if there is one.
+    pub fn add(&mut self, other: &Self, shift: i128, factor: Option<&W>, budget: &mut Budget) -> Worked<()> {
+        let Some(sample) = other.weights.get(other.len() / 2) else { return Ok(()) };
+        let start = other.first + shift;
+        if self.weights.is_empty() {
+            self.first = start;
+        }
+        let first = self.first.min(start);
+        let len = (self.first + self.len() as i128).max(start + other.len() as i128) - first;
+        check_outcomes(len as f64)?;
+        let (words, factor_words) = (sample.words(), factor.map_or(1.0, W::words));
+        let moved = if first < self.first { len as f64 } else { len as f64 - self.len() as f64 };
+        budget.spend(20.0 + moved + other.len() as f64 * W::steps(words, factor_words))?;
+        budget.afford(len as f64, words + factor_words)?;
+        self.weights.splice(..0, std::iter::repeat_n(W::zero(), (self.first - first) as usize));
+        self.weights.resize(len as usize, W::zero());
+        self.first = first;
+        for (sum, weight) in self.weights[(start - first) as usize..].iter_mut().zip(&other.weights) {
+            match factor {
+                Some(factor) => sum.add(&weight.times(factor)),
+                None => sum.add(weight),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn times(&self, other: &Self, budget: &mut Budget) -> Worked<Self> {
+        if self.weights.is_empty() || other.weights.is_empty() {
+            return Ok(Self::ZERO);
+        }
+        check_outcomes((self.len() + other.len() - 1) as f64)?;
+        budget.spend(300.0)?;
+        Ok(Self {
+            first: self.first + other.first,
+            weights: W::convolve(&self.weights, &other.weights, budget)?,
+        })
+    }
+
+    /// For a polynomial made by [`Self::of`] from one or more outcomes, and an exponent of 1 or more.
+    pub fn power(&self, exponent: u64, budget: &mut Budget) -> Worked<Self> {
+        check_outcomes((self.len() - 1) as f64 * exponent as f64 + 1.0)?;
+        Ok(Self {
+            first: self.first * i128::from(exponent),
+            weights: W::power(&self.weights, exponent, budget)?,
+        })
+    }
+}

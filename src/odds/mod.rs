@@ -1,0 +1,201 @@
+//! The chance of each result of a plan: exact where that is affordable, and sampled elsewhere.
+
+mod budget;
+mod float;
+mod keep;
+mod lattice;
+mod pool;
+pub mod report;
+mod sample;
+mod solve;
+mod spread;
+#[cfg(test)]
+mod tests;
+mod weight;
+mod whole;
+
+use dashu_int::UBig;
+
+use budget::{Stop, can_fail};
+use float::Float;
+use spread::Spread;
+use weight::Weight;
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::notation::tree::Expr;
+use crate::number::{Arithmetic, Number, Operator, Precision};
+use crate::plan::Plan;
+use crate::roll::Streams;
+use crate::run::Settings;
+use crate::text::thousands;
+
+#[derive(Debug, thiserror::Error)]
+enum Problem {
+    #[error(
+        "exact odds may have at most {} outcomes and take at most {} steps\nleave out --exact, or roll fewer dice",
+        thousands(limits::OUTCOMES),
+        thousands(limits::ODDS_STEPS)
+    )]
+    TooCostly,
+    #[error("a continuous roll has no exact odds\nleave out --exact to sample it")]
+    Continuous,
+}
+
+/// The chances of a roll.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Odds {
+    /// How they were found.
+    pub method: Method,
+    /// In ascending order.
+    pub outcomes: Vec<Outcome>,
+    /// The lowest result, or the lowest seen in a sample.
+    pub min: Number,
+    /// The highest result, or the highest seen in a sample.
+    pub max: Number,
+    /// The mean.
+    pub mean: f64,
+    /// The standard deviation.
+    pub sd: f64,
+    /// The median, which is halfway between two results if half the chance lies on each side.
+    pub median: Number,
+    /// For `--exact`: the weight of each outcome, and their total.
+    weights: Option<(Vec<UBig>, UBig)>,
+}
+
+/// A result and its chance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    /// The result.
+    pub value: Number,
+    /// From 0 to 1. Below about 10⁻³⁰⁸ it reads 0, though the result is possible.
+    pub probability: f64,
+}
+
+/// How odds were found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// They were worked out.
+    Exact,
+    /// They were counted.
+    Sampled {
+        /// The size of the sample.
+        rolls: u64,
+    },
+}
+
+/// A roll, ready to be asked about.
+pub struct Question {
+    plan: Plan,
+    /// The rolled variables that it uses, as its columns.
+    variables: Vec<Plan>,
+    precision: Precision,
+}
+
+impl Question {
+    pub fn new(expr: &Expr, settings: &Settings) -> Result<Self> {
+        let mut variables = Vec::new();
+        let scope = settings.scope_with(|_, plan| {
+            if plan.to_constant().is_some() {
+                return Ok(plan);
+            }
+            if variables.len() == limits::NESTING {
+                return Err(Error::new(limits::Limit::Nesting));
+            }
+            let column = Plan::column(variables.len(), plan.bounds);
+            variables.push(plan);
+            Ok(column)
+        })?;
+        let plan = Plan::of(expr, &scope)?;
+        for index in (0..variables.len()).rev() {
+            if !variables[index + 1..].iter().chain([&plan]).any(|user| user.reads(&|column| column == index))
+            {
+                variables[index] = Plan::constant(Number::ZERO, plan.span);
+            }
+        }
+        Ok(Self { plan, variables, precision: settings.precision })
+    }
+
+    /// Exact if it can be, and else sampled.
+    pub fn odds(&self, streams: Streams) -> Result<Odds> {
+        match solve::solve::<Float>(self, limits::ODDS_STEPS) {
+            Ok(spread) => Ok(Odds::of(&spread)),
+            Err(Stop::TooCostly | Stop::Continuous) => sample::sample(self, streams),
+            Err(stop) => Err(self.refusal(stop)),
+        }
+    }
+
+    /// Exact, with whole-number weights.
+    pub fn weighed_odds(&self) -> Result<Odds> {
+        let spread = solve::solve::<UBig>(self, limits::ODDS_STEPS).map_err(|stop| self.refusal(stop))?;
+        let odds = Odds::of(&spread);
+        let weights = spread.outcomes.into_iter().map(|(_, weight)| weight).collect();
+        Ok(Odds { weights: Some((weights, spread.total)), ..odds })
+    }
+
+    /// The lowest and highest results, if they are quickly found.
+    pub fn range(&self) -> Option<(Number, Number)> {
+        let spread = solve::solve::<Float>(self, limits::ODDS_STEPS / 10).ok()?;
+        Some((spread.outcomes.first()?.0, spread.outcomes.last()?.0))
+    }
+
+    fn refusal(&self, stop: Stop) -> Error {
+        match stop {
+            Stop::TooCostly => Error::at(self.plan.span, Problem::TooCostly),
+            Stop::Continuous => Error::at(self.plan.span, Problem::Continuous),
+            Stop::Fails(fault, span) => can_fail(Error::at(span.unwrap_or(self.plan.span), fault)),
+        }
+    }
+}
+
+impl Odds {
+    fn of<W: Weight>(spread: &Spread<W>) -> Self {
+        let outcome = |(value, weight): &(Number, W)| Outcome {
+            value: *value,
+            probability: weight.share_of(&spread.total),
+        };
+        Self::new(spread.outcomes.iter().map(outcome).collect(), Method::Exact)
+    }
+
+    fn new(outcomes: Vec<Outcome>, method: Method) -> Self {
+        const HALF: f64 = 0.5 - 1e-12;
+        let value = |outcome: Option<&Outcome>| outcome.map_or(Number::ZERO, |outcome| outcome.value);
+        let (lower, upper) =
+            (value(reaching(outcomes.iter(), HALF)), value(reaching(outcomes.iter().rev(), HALF)));
+        let halfway = || {
+            upper
+                .apply(Operator::Subtract, lower)?
+                .apply(Operator::Divide, 2.into())?
+                .apply(Operator::Add, lower)
+        };
+
+        // Measuring from the median keeps the digits that a large constant would swallow.
+        let offset = |value: Number| {
+            value.apply(Operator::Subtract, lower).map_or(value.to_f64() - lower.to_f64(), Number::to_f64)
+        };
+        let expected = |of: &dyn Fn(f64) -> f64| {
+            outcomes.iter().map(|outcome| of(offset(outcome.value)) * outcome.probability).sum::<f64>()
+        };
+        let shift = expected(&|offset| offset);
+        let sd = expected(&|offset| (offset - shift).powi(2)).sqrt();
+        let mean = lower.to_f64() + without_noise(shift, expected(&f64::abs));
+        let (min, max) = (value(outcomes.first()), value(outcomes.last()));
+        Self { method, min, max, mean, sd, median: halfway().unwrap_or(lower), outcomes, weights: None }
+    }
+}
+
+/// The outcome at which the chances, added in this order, reach `chance`.
+fn reaching<'a>(mut outcomes: impl Iterator<Item = &'a Outcome>, chance: f64) -> Option<&'a Outcome> {
+    let mut so_far = 0.0;
+    outcomes.find(|outcome| {
+        so_far += outcome.probability;
+        so_far >= chance
+    })
+}
+
+/// Rounds to 12 digits of `scale`, so that a mean of 7 is not 6.999999999999999.
+fn without_noise(value: f64, scale: f64) -> f64 {
+    let factor = 10f64.powf(11.0 - scale.log10().floor());
+    if factor.is_finite() { (value * factor).round() / factor } else { value }
+}

@@ -1,0 +1,184 @@
+//! Writes the results of one roll, in rows and columns.
+
+use std::ops::Range;
+
+use super::buffer::Slot;
+use super::{Dialect, Format, Frame, Page};
+use crate::error::{Error, Result};
+use crate::limits::{self, Limit};
+use crate::number::Precision;
+use crate::roll::{Batch, Column, Total, Values};
+use crate::text::printable;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Grid<'a> {
+    pub roll: &'a str,
+    pub label: Option<Label<'a>>,
+    pub grids: u64,
+    pub rows: u64,
+    pub columns: u64,
+    pub total: bool,
+    pub show: bool,
+    /// Whether an earlier roll has written anything.
+    pub follows_another: bool,
+}
+
+/// A line's label, as one of the line's rolls sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Label<'a> {
+    pub text: &'a str,
+    pub is_first: bool,
+    pub is_alone: bool,
+}
+
+impl Grid<'_> {
+    pub fn results(&self) -> u64 {
+        self.rows.saturating_mul(self.columns).saturating_mul(self.grids)
+    }
+
+    /// How many results `--sort` and `--total` take together: a row, or else the one column.
+    pub fn group(&self) -> u64 {
+        if self.columns == 1 { self.rows } else { self.columns }
+    }
+}
+
+pub struct GridWriter<'a> {
+    grid: &'a Grid<'a>,
+    dialect: &'static dyn Dialect,
+    frame: Frame,
+    precision: Precision,
+    /// For a result within a row, and for one at its end.
+    slots: [Slot; 2],
+    /// The number of the next result.
+    next: u64,
+    total: Total,
+    held_dice: String,
+}
+
+impl<'a> GridWriter<'a> {
+    pub fn new(grid: &'a Grid<'a>, format: Format, precision: Precision, width: usize, first: u64) -> Self {
+        let dialect = format.dialect();
+        let mut frame = dialect.frame(grid);
+        let next_line = [frame.after_results, frame.close, &frame.open].concat();
+        if grid.show && frame.before_dice.is_some() {
+            frame.separator = next_line.clone();
+            frame.before_row_total = [frame.close, &frame.before_column_total].concat();
+        }
+        let slots = [Slot::new(width, frame.separator.clone()), Slot::new(width, next_line)];
+        Self {
+            grid,
+            dialect,
+            frame,
+            precision,
+            slots,
+            next: first,
+            total: Total::default(),
+            held_dice: String::new(),
+        }
+    }
+
+    /// About how much one result takes to write.
+    pub fn bytes_a_result(&self) -> u64 {
+        let [within, last] = self.slots.each_ref().map(|slot| (slot.width.max(3) + slot.after.len()) as u64);
+        within.max(last / self.grid.columns) + if self.grid.show { 64 } else { 0 }
+    }
+
+    /// The batch holds results and, if they are shown, their dice.
+    pub fn write(&mut self, batch: &Batch, mut results: Range<usize>, page: &mut Page) -> Result<()> {
+        let Grid { rows, columns, total, show, .. } = *self.grid;
+        let grid_size = rows.saturating_mul(columns);
+        let most_at_once = ((1 << 16) / self.slots[1].bytes() as u64).max(1);
+        while !results.is_empty() {
+            let (in_grid, column) = (self.next % grid_size, self.next % columns);
+            if in_grid == 0 {
+                self.dialect.heading(self.grid, self.next == 0, page)?;
+            }
+            if column == 0 {
+                page.push(&self.frame.open);
+            }
+            let unbroken = match columns {
+                _ if show => 1,
+                2.. if total => columns - column,
+                _ => grid_size - in_grid,
+            };
+            let run =
+                results.start..results.start + unbroken.min(most_at_once).min(results.len() as u64) as usize;
+            self.write_run(batch, run.clone(), column, page)?;
+            results.start = run.end;
+            self.next += run.len() as u64;
+            self.end_run(page)?;
+            page.make_room()?;
+        }
+        Ok(())
+    }
+
+    /// Writes results with what stands between them, and nothing after the last.
+    fn write_run(&mut self, batch: &Batch, run: Range<usize>, column: u64, page: &mut Page) -> Result<()> {
+        let values = batch.columns[0].numbers();
+        if self.grid.total {
+            self.total.add(values, run.clone(), self.precision);
+        }
+        let ([within, last], columns) = (&self.slots, self.grid.columns);
+        let mut to_go = columns - column;
+        let mut next_slot = || {
+            to_go -= 1;
+            let slot = if to_go == 0 { last } else { within };
+            to_go = if to_go == 0 { columns } else { to_go };
+            slot
+        };
+        let (leading, final_result) = (run.start..run.end - 1, run.end - 1);
+        match values {
+            Values::Small(values) if self.precision.leaves_whole_numbers() => {
+                let (values, bytes) = (values[leading].iter(), run.len() * within.bytes().max(last.bytes()));
+                match columns - column {
+                    _ if columns == 1 => page.wholes(values.map(|&value| (value, last)), bytes),
+                    rest if rest >= run.len() as u64 => {
+                        page.wholes(values.map(|&value| (value, within)), bytes)
+                    }
+                    _ => page.wholes(values.map(|&value| (value, next_slot())), bytes),
+                }
+            }
+            _ => leading.for_each(|result| {
+                page.number(values.get(result), self.precision, within.width);
+                page.push(&next_slot().after);
+            }),
+        }
+        page.number(values.get(final_result), self.precision, within.width);
+        match (batch.columns.get(1), self.frame.before_dice) {
+            (Some(Column::Texts(dice)), Some(before)) => {
+                page.push(before);
+                self.dialect.escape(&printable(&dice[final_result]), page);
+            }
+            (Some(Column::Texts(_)), None) if self.held_dice.len() > limits::HELD_BYTES => {
+                return Err(Error::new(Limit::HeldDice).failed());
+            }
+            (Some(Column::Texts(dice)), None) => self.held_dice.extend([",", &dice[final_result]]),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn end_run(&mut self, page: &mut Page) -> Result<()> {
+        let Grid { rows, columns, total, .. } = *self.grid;
+        if !self.next.is_multiple_of(columns) {
+            page.push(&self.frame.separator);
+            return Ok(());
+        }
+        page.push(self.frame.after_results);
+        if total && columns > 1 {
+            page.push(&self.frame.before_row_total);
+            page.number(self.total.take()?, self.precision, 0);
+        }
+        if let Some(dice) = self.held_dice.strip_prefix(',') {
+            [r#","dice":["#, dice, "]"].iter().for_each(|part| page.push(part));
+            self.held_dice.clear();
+        }
+        page.push(self.frame.close);
+        if total && columns == 1 && self.next.is_multiple_of(rows) {
+            page.push(&self.frame.before_column_total);
+            page.number(self.total.take()?, self.precision, 0);
+            page.push(self.frame.after_column_total);
+        }
+        Ok(())
+    }
+}

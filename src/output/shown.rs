@@ -1,0 +1,149 @@
+//! The dice behind a result, as text or as JSON.
+//!
+//! In text, `1r 4` was rerolled, `6!` exploded, `3→5` was changed, `8*` was counted, and `(2)`
+//! was dropped.
+
+use std::borrow::Cow;
+
+use super::Buffer;
+use super::json::json_string;
+use crate::error::Span;
+use crate::number::{Number, Precision};
+use crate::roll::record::{Contents, Detail, Die, Entry, Fate, Mark, Record, Throw};
+use crate::text::thousands;
+
+/// For each of `rows` rows, the roll that stands at `roll` in `source`, with its dice. Without
+/// a `roll`, just the dice.
+pub fn describe(record: &Record, rows: usize, source: &str, roll: Option<Span>) -> Vec<Cow<'static, str>> {
+    let mut entries = &record.entries[..];
+    let mut writer = Writer { record, source, out: Buffer::default() };
+    let describe_row = |row| {
+        let own = entries.iter().take_while(|entry| entry.row as usize == row).count();
+        let own = entries.split_off(..own).unwrap_or_default();
+        writer.out.truncate(0);
+        match record.detail {
+            Detail::Brief => writer.text(own, roll),
+            Detail::EveryDie => writer.list(own, ",", Writer::json_entry),
+        }
+        Cow::Owned(String::from_utf8_lossy(writer.out.as_bytes()).into_owned())
+    };
+    (0..rows).map(describe_row).collect()
+}
+
+/// Puts together what [`describe`] says of each named field of one row.
+pub fn describe_fields<'a>(
+    fields: impl Iterator<Item = (&'a str, &'a str)>,
+    detail: Detail,
+) -> Cow<'static, str> {
+    let fields = fields.filter(|(_, dice)| !matches!(*dice, "" | "[]"));
+    Cow::Owned(match detail {
+        Detail::Brief => crate::text::joined(fields.map(|(name, dice)| format!("{name} {dice}")), "; "),
+        Detail::EveryDie => {
+            format!(
+                "{{{}}}",
+                crate::text::joined(fields.map(|(name, dice)| format!("{}:{dice}", json_string(name))), ",")
+            )
+        }
+    })
+}
+
+struct Writer<'a> {
+    record: &'a Record,
+    source: &'a str,
+    out: Buffer,
+}
+
+impl Writer<'_> {
+    fn number(&mut self, before: &str, value: Number) {
+        self.out.push(before);
+        self.out.number(value, Precision::default(), 0);
+    }
+
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, separator: &str, write: impl Fn(&mut Self, T)) {
+        self.out.push("[");
+        for (position, item) in items.into_iter().enumerate() {
+            self.out.push(if position == 0 { "" } else { separator });
+            write(self, item);
+        }
+        self.out.push("]");
+    }
+
+    fn text(&mut self, entries: &[Entry], roll: Option<Span>) {
+        let mut rest = roll.unwrap_or_default();
+        for entry in entries {
+            let end = entry.span.end.clamp(rest.start, rest.end);
+            self.out.push(Span { end, ..rest }.of(self.source));
+            self.out.push(if self.out.len() == 0 { "" } else { " " });
+            rest.start = end;
+            match &entry.contents {
+                Contents::Dice(dice) => self.list(&self.record.dice[dice.clone()], ", ", Self::text_die),
+                Contents::Drawn => self.list([entry.total], "", |writer, value| writer.number("", value)),
+                Contents::Summary((count, things)) => {
+                    let before = format!("{} {things}: ", thousands(*count));
+                    self.list([entry.total], "", |writer, total| writer.number(&before, total));
+                }
+            }
+        }
+        self.out.push(rest.of(self.source));
+    }
+
+    fn text_die(&mut self, die: &Die) {
+        let [open, close] = match die.fate {
+            Fate::Dropped => ["(", ")"],
+            Fate::Kept(_) => ["", ""],
+            Fate::Counted(_) => ["", "*"],
+        };
+        let mut before = open;
+        for throw in &self.record.throws[die.throws.clone()] {
+            self.number(before, throw.face);
+            let (mark, next) = match throw.mark {
+                Mark::Stands => ("", ""),
+                Mark::Rerolled => ("r", " "),
+                Mark::Exploded => ("!", "+"),
+            };
+            self.out.push(mark);
+            before = next;
+        }
+        match die.fate {
+            Fate::Kept(value) | Fate::Counted(value) if value != die.landed => self.number("→", value),
+            _ => {}
+        }
+        self.out.push(close);
+    }
+
+    fn json_entry(&mut self, entry: &Entry) {
+        self.out.push(r#"{"roll":"#);
+        self.out.push(&json_string(entry.span.of(self.source)));
+        self.number(r#","total":"#, entry.total);
+        if let Contents::Dice(dice) = &entry.contents {
+            self.out.push(r#","dice":"#);
+            self.list(&self.record.dice[dice.clone()], ",", Self::json_die);
+        }
+        self.out.push("}");
+    }
+
+    fn json_die(&mut self, die: &Die) {
+        let (value, flag) = match die.fate {
+            Fate::Dropped => (die.landed, r#","dropped":true"#),
+            Fate::Kept(value) => (value, ""),
+            Fate::Counted(value) => (value, r#","counted":true"#),
+        };
+        self.number(r#"{"value":"#, value);
+        let throws = &self.record.throws[die.throws.clone()];
+        let has = |mark| throws.iter().any(|throw| throw.mark == mark);
+        let mut faces = |key, rerolled: bool| {
+            self.out.push(key);
+            let wanted = throws.iter().filter(|throw| (throw.mark == Mark::Rerolled) == rerolled);
+            self.list(wanted, ",", |writer, throw: &Throw| writer.number("", throw.face));
+        };
+        if has(Mark::Rerolled) {
+            faces(r#","rerolled":"#, true);
+        }
+        if has(Mark::Exploded) || value != die.landed {
+            faces(r#","faces":"#, false);
+        }
+        self.out.push(if has(Mark::Exploded) { r#","exploded":true"# } else { "" });
+        self.out.push(flag);
+        self.out.push("}");
+    }
+}

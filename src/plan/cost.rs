@@ -1,0 +1,136 @@
+//! How much work one result takes.
+
+use std::iter::Sum;
+use std::ops::{Add, Mul};
+
+use super::Bounds;
+use crate::limits::{self, Limit};
+use crate::number::{Function, Operator};
+
+/// `least` decides what is refused at once, `usual` how many results are rolled together, and
+/// `most` whether each must be counted on its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    pub least: f64,
+    pub usual: f64,
+    pub most: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cost {
+    pub dice: Estimate,
+    pub steps: Estimate,
+}
+
+/// Far past every limit, and small enough that no product of two is infinite.
+const ENDLESS: f64 = 1e30;
+
+impl Estimate {
+    pub const UNKNOWN: Self = Self { least: 0.0, usual: ENDLESS, most: ENDLESS };
+
+    pub fn exactly(amount: f64) -> Self {
+        Self { least: amount, usual: amount, most: amount }
+    }
+
+    pub fn counting(bounds: Bounds) -> Self {
+        let Bounds { low, high, .. } = bounds.as_count();
+        Self { least: low, usual: high, most: high }
+    }
+
+    fn zip(self, other: Self, join: fn(f64, f64) -> f64) -> Self {
+        let join = |one, other| join(one, other).min(ENDLESS);
+        let (least, usual) = (join(self.least, other.least), join(self.usual, other.usual));
+        Self { least, usual, most: join(self.most, other.most) }
+    }
+
+    fn either(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), ..self.zip(other, f64::max) }
+    }
+}
+
+impl Mul for Estimate {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        self.zip(other, f64::mul)
+    }
+}
+
+impl Cost {
+    pub fn steps(steps: f64) -> Self {
+        Self::working(Estimate::exactly(steps))
+    }
+
+    pub fn working(steps: Estimate) -> Self {
+        Self { dice: Estimate::default(), steps }
+    }
+
+    /// The cost of doing one or the other.
+    pub fn either(self, other: Self) -> Self {
+        Self { dice: self.dice.either(other.dice), steps: self.steps.either(other.steps) }
+    }
+
+    /// Whether, as a repeated argument, it counts as a die because it has none of its own.
+    pub fn stands_for_a_die(self) -> bool {
+        self.dice.least < 1.0
+    }
+
+    /// The limit that every result would pass.
+    pub fn check(self) -> Result<(), Limit> {
+        passed(self.dice.least, self.steps.least).map_or(Ok(()), Err)
+    }
+
+    pub fn may_pass_a_limit(self) -> bool {
+        passed(self.dice.most, self.steps.most).is_some()
+    }
+}
+
+fn passed(dice: f64, steps: f64) -> Option<Limit> {
+    (dice > limits::DICE as f64)
+        .then_some(Limit::Dice)
+        .or((steps > limits::STEPS as f64).then_some(Limit::Steps))
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { dice: self.dice.zip(other.dice, f64::add), steps: self.steps.zip(other.steps, f64::add) }
+    }
+}
+
+impl Mul<Estimate> for Cost {
+    type Output = Self;
+
+    fn mul(self, times: Estimate) -> Self {
+        Self { dice: self.dice * times, steps: self.steps * times }
+    }
+}
+
+impl Sum for Cost {
+    fn sum<I: Iterator<Item = Self>>(costs: I) -> Self {
+        costs.fold(Self::default(), Add::add)
+    }
+}
+
+impl Operator {
+    /// The steps that it counts for.
+    pub fn steps(self) -> u64 {
+        match self {
+            Self::Power => 20,
+            Self::Divide | Self::Remainder => 3,
+            _ => 1,
+        }
+    }
+}
+
+impl Function {
+    /// The steps that it counts for.
+    pub fn steps(self) -> u64 {
+        match self {
+            Self::Not | Self::Abs | Self::Position => 1,
+            Self::Round(_) => 3,
+            _ => 20,
+        }
+    }
+}

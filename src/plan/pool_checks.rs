@@ -1,0 +1,78 @@
+//! Refuses pools that can be rolled, but not as their writer is likely to mean them.
+
+use super::survey::Survey;
+use super::{Bounds, Plan};
+use crate::error::{Error, Result};
+use crate::notation::tree::{Action, Dice, Expr, Kind, Modifier};
+use crate::number::Comparison;
+
+#[derive(Debug, thiserror::Error)]
+enum Problem {
+    #[error("this {0} {1} dice, but the pool has only {2}\nroll more dice, or use a smaller number")]
+    TooFewDice(&'static str, u64, u64),
+    #[error(
+        "this could count the dice that are {test}, or compare their total\n\
+         write {pool}cs{test} to count, or ({total}){test} to compare the total"
+    )]
+    CountOrTotal { pool: String, total: String, test: String },
+}
+
+/// Refuses to keep or drop more dice than the pool is written to have.
+pub fn check_enough_dice(dice: &Dice, operands: &[Plan]) -> Result<()> {
+    let Kind::Number { value, .. } = dice.operands[dice.shape.count].kind else { return Ok(()) };
+    let Some(mut there) = value.to_count() else { return Ok(()) };
+    let number =
+        |step: &Modifier| step.operand.map_or(Some(1), |operand| operands[operand].to_constant()?.to_count());
+    for (step, partner) in dice.shape.paired_steps() {
+        let wanted = number(step).zip(partner.map_or(Some(0), number)).map(|(one, other)| one + other);
+        let (verb, wanted, left) = match (step.action, wanted) {
+            (Action::Keep(_), Some(wanted)) => ("keeps", wanted, wanted),
+            (Action::Drop(_), Some(wanted)) => ("drops", wanted, there.saturating_sub(wanted)),
+            (Action::Change(_), _) => continue,
+            _ => break,
+        };
+        if wanted > there {
+            return Err(Error::at(
+                step.span.to(partner.unwrap_or(step).span),
+                Problem::TooFewDice(verb, wanted, there),
+            ));
+        }
+        there = left;
+    }
+    Ok(())
+}
+
+/// The pool that `expr` ends with.
+pub fn last_pool(expr: &Expr) -> Option<&Dice> {
+    match &expr.kind {
+        Kind::Dice(dice) => Some(dice),
+        Kind::Negative(inner) => last_pool(inner),
+        Kind::Chain(_, links) => last_pool(&links.last()?.1),
+        _ => None,
+    }
+}
+
+/// A comparison that directly follows a pool.
+pub struct Compared<'a> {
+    pub left: &'a Expr,
+    pub dice: &'a Dice,
+    pub how: Comparison,
+    pub right: &'a Expr,
+}
+
+impl Compared<'_> {
+    /// Refuses `10d10>=8`, which many players write for a count.
+    pub fn check(&self, operands: &[Bounds], target: Bounds) -> Result<()> {
+        let Self { left, dice, how, right } = self;
+        let Survey { faces, kept, .. } = Survey::of(&dice.shape, |operand| operands[operand]);
+        let is_a_face = !right.is_random() && faces.low <= target.low && target.high <= faces.high;
+        if !is_a_face || kept.high < 2.0 || dice.shape.steps().any(|step| step.action == Action::Count) {
+            return Ok(());
+        }
+        let brackets =
+            if matches!(right.kind, Kind::Chain(..) | Kind::Call(..)) { ["(", ")"] } else { ["", ""] };
+        let test = format!("{how}{}{right}{}", brackets[0], brackets[1]);
+        let problem = Problem::CountOrTotal { pool: dice.to_string(), total: left.to_string(), test };
+        Err(Error::at(left.span.to(right.span), problem))
+    }
+}

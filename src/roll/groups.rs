@@ -1,0 +1,44 @@
+//! Sorting results into groups that can be rolled together.
+
+use super::values::Values;
+
+/// For each index below `count`, the positions that hold it. Empty groups are left out.
+pub fn positions_by_index(indexes: &[i32], count: usize) -> impl Iterator<Item = (usize, Vec<u32>)> + use<> {
+    let index_at = |position: u32| (indexes[position as usize] as usize).min(count - 1);
+    let positions = 0..indexes.len() as u32;
+    let groups: Vec<(usize, Vec<u32>)> = if count <= indexes.len() / 4 {
+        let room = 2 * indexes.len() / count;
+        let mut groups: Vec<_> = (0..count).map(|index| (index, Vec::with_capacity(room))).collect();
+        positions.for_each(|position| groups[index_at(position)].1.push(position));
+        groups
+    } else {
+        let mut sorted: Vec<u32> = positions.collect();
+        sorted.sort_by_key(|&position| index_at(position));
+        sorted
+            .chunk_by(|&a, &b| index_at(a) == index_at(b))
+            .map(|group| (index_at(group[0]), group.to_vec()))
+            .collect()
+    };
+    groups.into_iter().filter(|(_, positions)| !positions.is_empty())
+}
+
+/// The positions at which all the columns agree, group by group.
+pub fn positions_by_value(columns: &[&Values], len: usize) -> Vec<Vec<u32>> {
+    if let [Values::Small(values)] = columns {
+        let (low, high) =
+            values.iter().fold((i32::MAX, i32::MIN), |(low, high), &value| (low.min(value), high.max(value)));
+        if high.checked_sub(low).is_some_and(|span| span >= 0) {
+            let indexes: Vec<i32> = values.iter().map(|value| value - low).collect();
+            return positions_by_index(&indexes, (high - low) as usize + 1)
+                .map(|(_, positions)| positions)
+                .collect();
+        }
+    }
+    let key = |position: &u32| {
+        let position = *position as usize;
+        columns.iter().map(move |column| column.get(position))
+    };
+    let mut positions: Vec<u32> = (0..len as u32).collect();
+    positions.sort_by(|a, b| key(a).cmp(key(b)));
+    positions.chunk_by(|a, b| key(a).eq(key(b))).map(<[u32]>::to_vec).collect()
+}

@@ -1,0 +1,130 @@
+//! From dice that have landed to the value of their pool.
+//!
+//! The dice of many results lie in one matrix: a row for each die, a lane for each result. So
+//! every loop here runs along a row, and vectorises.
+
+use crate::number::{Arithmetic, Fault, Number, Operator, specialised};
+use crate::plan::pool::{Rule, Selection, Step};
+
+/// Hears of a fault at a position of the matrix, and gives a value to go on with.
+pub type OnFault<'a> = &'a mut dyn FnMut(usize, Fault) -> Number;
+
+/// Applies the steps. Dice that leave the pool vanish or become `LOWEST`.
+pub fn apply_steps<V: Arithmetic>(dice: &mut Vec<V>, lanes: usize, steps: &[Step], on_fault: OnFault) {
+    let mut has_gaps = false;
+    for &step in steps {
+        match step {
+            Step::Select(selection) if lanes == 1 => select_in_lane(dice, selection),
+            Step::Select(selection) => select(dice, lanes, selection, has_gaps),
+            Step::Each(rule, number) => {
+                let number = V::from_number(number);
+                match rule {
+                    Rule::Filter(how) => {
+                        change_each(dice, |_, die| Rule::Filter(how).apply(die, number), on_fault)
+                    }
+                    Rule::Count(how) => {
+                        change_each(dice, |_, die| Rule::Count(how).apply(die, number), on_fault)
+                    }
+                    Rule::Change(operator) => {
+                        specialised!(operator => change_each(dice, |_, die| Rule::Change(operator).apply(die, number), on_fault));
+                    }
+                }
+                has_gaps |= matches!(rule, Rule::Filter(_));
+            }
+        }
+    }
+}
+
+/// The same, but a die that has left counts 0, so that the rows can be added up.
+pub fn score<V: Arithmetic>(dice: &mut Vec<V>, lanes: usize, steps: &[Step], on_fault: OnFault) {
+    apply_steps(dice, lanes, steps, on_fault);
+    if steps.iter().any(|step| matches!(step, Step::Each(Rule::Filter(_), _))) {
+        change_each(dice, |_, die| Ok(if die == V::LOWEST { V::from_whole(0) } else { die }), on_fault);
+    }
+}
+
+#[inline(always)]
+fn change_each<V: Arithmetic>(
+    values: &mut [V],
+    change: impl Fn(usize, V) -> Result<V, Fault>,
+    on_fault: OnFault,
+) {
+    for (position, value) in values.iter_mut().enumerate() {
+        *value = change(position, *value).unwrap_or_else(|fault| V::from_number(on_fault(position, fault)));
+    }
+}
+
+/// `left[i] = left[i] operator right[i]`
+pub fn combine<V: Arithmetic>(left: &mut [V], operator: Operator, right: &[V], on_fault: OnFault) {
+    let right = &right[..left.len()];
+    specialised!(operator => change_each(left, |position, value| value.apply(operator, right[position]), on_fault));
+}
+
+/// Joins all the rows into one; no rows give zeros. Folding the matrix in halves keeps the
+/// loops long even when the lanes are few.
+pub fn fold<V: Arithmetic>(
+    mut matrix: Vec<V>,
+    lanes: usize,
+    operator: Operator,
+    on_fault: OnFault,
+) -> Vec<V> {
+    while matrix.len() > lanes {
+        let staying = (matrix.len() / lanes).div_ceil(2) * lanes;
+        let (top, bottom) = matrix.split_at_mut(staying);
+        combine(&mut top[..bottom.len()], operator, bottom, on_fault);
+        matrix.truncate(staying);
+    }
+    matrix.resize(lanes, V::from_whole(0));
+    matrix
+}
+
+fn select<V: Arithmetic>(dice: &mut Vec<V>, lanes: usize, selection: Selection, has_gaps: bool) {
+    /// Past this many passes over the matrix, it is quicker to take each result on its own.
+    const MOST_PASSES: usize = 64;
+    let rows = dice.len() / lanes;
+    let (low, high) = selection.ends(rows);
+    let passes = low.min(rows - low) + high.min(rows - low - high);
+    let vector_width = 16 / size_of::<V>();
+    // Gaps sort lowest, which is right only when the highest dice are the ones to stay.
+    let gaps_matter = has_gaps && !matches!(selection, Selection::Keep { lowest: 0, .. });
+    if !gaps_matter && passes * 8 <= MOST_PASSES * vector_width.min(lanes) {
+        partition(dice, lanes, low);
+        partition(&mut dice[low * lanes..], lanes, rows - low - high);
+        dice.drain(low * lanes..(rows - high) * lanes);
+        return;
+    }
+    let mut kept = vec![V::LOWEST; (low + high) * lanes];
+    let mut lane_dice = Vec::with_capacity(rows);
+    for lane in 0..lanes {
+        lane_dice.clear();
+        lane_dice.extend(dice.iter().skip(lane).step_by(lanes));
+        select_in_lane(&mut lane_dice, selection);
+        kept.iter_mut().skip(lane).step_by(lanes).zip(&lane_dice).for_each(|(place, die)| *place = *die);
+    }
+    *dice = kept;
+}
+
+fn select_in_lane<V: Arithmetic>(dice: &mut Vec<V>, selection: Selection) {
+    dice.retain(|&die| die != V::LOWEST);
+    let (low, high) = selection.ends(dice.len());
+    let first_high = dice.len() - high;
+    for (start, boundary) in [(0, low), (low, first_high)] {
+        if start < boundary && boundary < dice.len() {
+            dice[start..].select_nth_unstable(boundary - start);
+        }
+    }
+    dice.drain(low..first_high);
+}
+
+/// Leaves each lane's `boundary` lowest dice in the first rows: each of those rows in turn
+/// trades with every later one that holds a lower die.
+fn partition<V: Arithmetic>(dice: &mut [V], lanes: usize, boundary: usize) {
+    let (low_rows, high_rows) = dice.split_at_mut(boundary * lanes);
+    for low_row in low_rows.chunks_exact_mut(lanes) {
+        for high_row in high_rows.chunks_exact_mut(lanes) {
+            for (low, high) in low_row.iter_mut().zip(high_row) {
+                (*low, *high) = ((*low).min(*high), (*low).max(*high));
+            }
+        }
+    }
+}

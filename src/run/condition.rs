@@ -1,0 +1,90 @@
+//! `--where`: keeps the rows for which a condition holds.
+
+use super::Settings;
+use crate::error::{Error, Result};
+use crate::input::Source;
+use crate::limits::{self, Limit};
+use crate::notation::parse_expression;
+use crate::number::Number;
+use crate::plan::{Plan, Scope};
+use crate::roll::{Batch, Purpose, Roller, Streams};
+use crate::text::thousands;
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "no row met the condition in {} tries, and a row may take at most {} steps of work\nask for something likelier",
+    thousands(*.0),
+    thousands(limits::STEPS)
+)]
+struct NeverMet(u64);
+
+pub struct Condition {
+    source: Source,
+    pub plan: Plan,
+    streams: Streams,
+}
+
+/// How far a run has got with a condition.
+#[derive(Default)]
+pub struct Tally {
+    pub tried: u64,
+    pub kept: u64,
+    /// Since the last row that was kept.
+    misses: u64,
+    steps: u64,
+}
+
+impl Condition {
+    /// The run's condition, if it has one, for its roll of this number.
+    pub fn new(settings: &Settings, scope: &Scope, roll: u64) -> Result<Option<Self>> {
+        let Some(source) = settings.condition.as_deref().map(Source::typed) else { return Ok(None) };
+        let plan = parse_expression(&source.text, 0).and_then(|expr| Plan::of(&expr, scope));
+        let plan = plan.map_err(|error| explain(&source, error))?;
+        Ok(Some(Self { source, plan, streams: settings.seed.streams(roll, Purpose::Condition) }))
+    }
+
+    /// The rows to keep. `variables` ends at the row, if any, where the run must stop.
+    pub fn keep(&self, variables: &mut Batch, tally: &mut Tally) -> Vec<u32> {
+        /// What it costs to try a row at all, and to start on a batch of them.
+        const STEPS_A_TRY: u64 = 4;
+        const STEPS_A_BATCH: u64 = 100;
+        if variables.len == 0 {
+            return Vec::new();
+        }
+        let (roller, count) =
+            (Roller::new(self.streams.at(tally.tried), variables.len, None), variables.columns.len());
+        let mut tested = roller.column(&self.plan, std::mem::take(&mut variables.columns));
+        if let Some(fault) = tested.fault {
+            variables.fail_at(tested.len, explain(&self.source, fault));
+        }
+        let verdicts = tested.columns.split_off(count).pop();
+        variables.columns = tested.columns;
+        tally.steps += STEPS_A_BATCH;
+        let mut kept = Vec::new();
+        for (row, verdict) in
+            verdicts.iter().flat_map(|column| column.numbers().iter()).take(variables.len).enumerate()
+        {
+            tally.tried += 1;
+            tally.misses += 1;
+            tally.steps += variables.steps_a_row + tested.steps_a_row + STEPS_A_TRY;
+            if tally.steps > limits::STEPS {
+                let problem = if tally.misses > 1 {
+                    NeverMet(tally.misses).to_string()
+                } else {
+                    Limit::Steps.to_string()
+                };
+                variables.fail_at(row, Error::new(problem).concerning("--where").failed());
+                break;
+            }
+            if verdict != Number::ZERO {
+                kept.push(row as u32);
+                *tally = Tally { tried: tally.tried, kept: tally.kept + 1, ..Tally::default() };
+            }
+        }
+        kept
+    }
+}
+
+fn explain(source: &Source, error: Error) -> Error {
+    source.locate(error).concerning("--where")
+}

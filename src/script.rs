@@ -1,0 +1,172 @@
+//! Lines of rolls, from the command line or from files.
+
+use std::io::{Read, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::input::{Reader, Source};
+use crate::notation::tree::{Expr, LaidOut};
+use crate::notation::{lines_of_arguments, parse_line};
+use crate::odds::Question;
+use crate::odds::report::{Answer, OddsView, Report};
+use crate::output::{Grid, Label};
+use crate::plan::{Plan, Scope, repeat_count};
+use crate::roll::{self, Purpose};
+use crate::run::grid::{GridRun, Placed};
+use crate::run::{Output, Settings};
+use crate::text::printable;
+
+/// Lines of rolls with their labels and layouts, such as `Stats: 4d6t3;6x10`.
+#[derive(Debug, Default)]
+pub struct Script {
+    reader: Reader,
+    sources: Vec<Source>,
+}
+
+/// One roll of a script.
+struct Entry<'a> {
+    source: &'a Source,
+    label: Option<Label<'a>>,
+    roll: &'a LaidOut,
+    number: u64,
+}
+
+impl Script {
+    /// Adds the words of a command line. They make one line, but each label starts a new one.
+    pub fn add_arguments(&mut self, arguments: &[String]) {
+        self.sources.extend(lines_of_arguments(arguments).into_iter().map(Source::typed));
+    }
+
+    /// Adds a file. Its empty lines, and those that start with `#`, are skipped.
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        self.sources.push(self.reader.open(path)?);
+        Ok(())
+    }
+
+    /// Adds all of `input`, as a file that messages call `name`.
+    pub fn add_input(&mut self, name: &str, input: impl Read) -> Result<()> {
+        self.sources.push(self.reader.read(name.into(), input)?);
+        Ok(())
+    }
+
+    /// Rolls everything and writes the results. If any line is refused, nothing is written.
+    pub fn write(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
+        let scope = settings.scope()?;
+        // Parsing twice costs less than the memory to hold the plans of a long script.
+        self.each_roll(|entry| {
+            GridRun::new(entry.place(&scope, settings, false)?, &scope, settings).map(drop)
+        })?;
+        Output::to(destination, settings, |output| {
+            let mut follows_another = false;
+            self.each_roll(|entry| {
+                let placed = entry.place(&scope, settings, follows_another)?;
+                if placed.grid.results() == 0 {
+                    return Ok(());
+                }
+                follows_another = true;
+                GridRun::new(placed, &scope, settings)?.write(output)
+            })
+        })
+    }
+
+    /// Says in plain words what each roll does, a line for each. Nothing is rolled.
+    pub fn explain(&self, settings: &Settings) -> Result<String> {
+        let mut lines = String::new();
+        self.each_roll(|entry| {
+            let range = Question::new(&entry.roll.expr, settings)?.range();
+            let range =
+                range.map(
+                    |(min, max)| {
+                        if min == max { format!(": always {min}") } else { format!(": {min} to {max}") }
+                    },
+                );
+            let label = entry.label.map(|label| format!("{}: ", printable(label.text)));
+            let layout = entry.roll.layout_in_words().map(|layout| format!("; {layout}"));
+            lines.extend(
+                [label, Some(entry.roll.expr.in_words()), range, layout, Some("\n".into())]
+                    .into_iter()
+                    .flatten(),
+            );
+            Ok(())
+        })?;
+        Ok(lines)
+    }
+
+    /// Writes the odds of one result of each roll. If any is refused, nothing is written.
+    pub fn write_odds(
+        &self,
+        settings: &Settings,
+        view: OddsView,
+        destination: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        let mut report = Report::default();
+        self.each_roll(|entry| {
+            let expr = &entry.roll.expr;
+            let question = Question::new(expr, settings)?;
+            let odds = if view.exact {
+                question.weighed_odds()
+            } else {
+                question.odds(settings.seed.streams(entry.number, Purpose::Results))
+            }?;
+            let (roll, label) = (entry.text().into(), entry.label.map(|label| label.text.into()));
+            report.add(Answer {
+                roll,
+                label,
+                words: expr.in_words(),
+                is_yes_or_no: expr.is_yes_or_no(),
+                odds,
+            })
+        })?;
+        Output::to(destination, settings, |output| {
+            output.with_page(|page| report.write(view, settings, page))
+        })
+    }
+
+    fn each_roll(&self, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        let mut number = 0;
+        for source in &self.sources {
+            let mut visit_line = |offset: usize, text: &str| {
+                let line = parse_line(text, offset)?;
+                for (position, roll) in line.rolls.iter().enumerate() {
+                    let (is_first, is_alone) = (position == 0, line.rolls.len() == 1);
+                    let label =
+                        line.label.map(|span| Label { text: span.of(&source.text), is_first, is_alone });
+                    visit(Entry { source, label, roll, number })?;
+                    number += 1;
+                }
+                Ok(())
+            };
+            let is_skipped = |line: &str| matches!(line.trim_start().chars().next(), None | Some('#'));
+            let is_one_typed_line = source.name.is_none() && !source.text.contains('\n');
+            let mut lines = source.lines().filter(|(_, line)| is_one_typed_line || !is_skipped(line));
+            lines
+                .try_for_each(|(offset, line)| visit_line(offset, line))
+                .map_err(|error| source.locate(error))?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Entry<'a> {
+    fn text(&self) -> &str {
+        self.roll.expr.span.of(&self.source.text)
+    }
+
+    fn place(&'a self, scope: &Scope, settings: &Settings, follows_another: bool) -> Result<Placed<'a>> {
+        let count = |stream: u64, expr: &Option<Expr>| {
+            let Some(expr) = expr else { return Ok(1) };
+            let stream = || settings.seed.streams(self.number, Purpose::Layout).at(stream);
+            let value = roll::once(&Plan::of(expr, scope)?, stream).map_err(Error::refused)?;
+            repeat_count(value).map_err(|fault| Error::at(expr.span, fault))
+        };
+        let LaidOut { times, expr, columns, rows } = self.roll;
+        let plan = Plan::of(expr, scope)?;
+        let times = count(0, times)?.saturating_mul(settings.times);
+        let (columns, rows) = (count(1, columns)?, count(2, rows)?);
+        let (grids, rows) = if rows == 1 { (1, times) } else { (times, rows) };
+        let Settings { total, show, .. } = *settings;
+        let grid =
+            Grid { roll: self.text(), label: self.label, grids, rows, columns, total, show, follows_another };
+        Ok(Placed { source: self.source, span: expr.span, plan, grid, number: self.number })
+    }
+}
