@@ -8,7 +8,7 @@ use std::io;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::text::{printable, shortened};
+use crate::text::{line_at, printable, shortened};
 
 /// The result of anything in this library that can go wrong.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -51,6 +51,8 @@ struct Details {
     message: String,
     span: Option<Span>,
     excerpt: Option<Excerpt>,
+    /// Other mistakes that were found in the same input.
+    further: Vec<Error>,
 }
 
 /// The line that an error points at, cut in three around the place.
@@ -69,13 +71,11 @@ impl Error {
 
     pub(crate) fn new(problem: impl Display) -> Self {
         let (kind, message) = (ErrorKind::Refused, problem.to_string());
-        Self(Box::new(Details { kind, message, span: None, excerpt: None }))
+        Self(Box::new(Details { kind, message, span: None, excerpt: None, further: Vec::new() }))
     }
 
     pub(crate) fn at(span: Span, problem: impl Display) -> Self {
-        let mut error = Self::new(problem);
-        error.0.span = Some(span);
-        error
+        Self::new(problem).with_span(span)
     }
 
     pub(crate) fn writing(cause: io::Error) -> Self {
@@ -100,13 +100,29 @@ impl Error {
     }
 
     /// Names the column, table or option that the problem is in.
-    pub(crate) fn concerning(mut self, subject: impl Display) -> Self {
-        self.0.message = format!("{}: {}", shortened(&subject.to_string(), 100), self.0.message);
+    pub(crate) fn concerning(self, subject: impl Display) -> Self {
+        self.about(&shortened(&subject.to_string(), 100))
+    }
+
+    fn about(mut self, subject: &str) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self.0.further =
+            std::mem::take(&mut self.0.further).into_iter().map(|error| error.about(subject)).collect();
         self
     }
 
-    /// Quotes the place in `source`, a text that starts on `first_line` of `file`.
-    pub(crate) fn quoting(mut self, source: &str, file: Option<&str>, first_line: usize) -> Self {
+    /// Its place, until that is quoted.
+    pub(crate) fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
+    pub(crate) fn with_span(mut self, span: Span) -> Self {
+        self.0.span = Some(span);
+        self
+    }
+
+    /// Quotes the place in `source`, which is the text of `file`.
+    pub(crate) fn quoting(mut self, source: &str, file: Option<&str>) -> Self {
         const CONTEXT: usize = 60;
         let Some(span) = self.0.span.take() else { return self };
         let (head, tail) = source.split_at(source.floor_char_boundary(span.start));
@@ -119,7 +135,7 @@ impl Error {
         };
         self.0.excerpt = Some(Excerpt {
             file: file.map(|name| printable(name).into_owned()),
-            line: first_line + head.matches('\n').count(),
+            line: line_at(source, span.start),
             parts: [before, shortened(place, CONTEXT), shortened(after, CONTEXT)],
         });
         self
@@ -141,8 +157,51 @@ impl Display for Error {
             report = report.element(Level::HELP.message(fix));
         }
         let renderer = if out.alternate() { Renderer::styled() } else { Renderer::plain() };
-        out.write_str(&renderer.render(&[report]))
+        out.write_str(&renderer.render(&[report]))?;
+        self.0.further.iter().try_for_each(|error| out.write_str("\n\n").and_then(|()| error.fmt(out)))
     }
 }
 
 impl std::error::Error for Error {}
+
+/// Gathers errors, so that one run can tell of them all.
+#[derive(Default)]
+pub struct Mistakes(Vec<Error>);
+
+impl Mistakes {
+    /// Quoting a line takes a pass over its file, and nobody reads this many.
+    const MOST: usize = 200;
+
+    pub fn is_full(&self) -> bool {
+        self.0.len() >= Self::MOST
+    }
+
+    pub fn add(&mut self, error: impl FnOnce() -> Error) {
+        if self.is_full() {
+            return;
+        }
+        let mut error = error();
+        let further = std::mem::take(&mut error.0.further);
+        for error in [error].into_iter().chain(further) {
+            let line = |error: &Error| error.0.excerpt.as_ref().map(|excerpt| excerpt.line);
+            if !self.0.iter().any(|known| known.0.message == error.0.message && line(known) == line(&error)) {
+                self.0.push(error);
+            }
+        }
+    }
+
+    pub fn note<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.add(|| error)).ok()
+    }
+
+    pub fn into_result(mut self) -> Result<()> {
+        if self.is_full() {
+            self.0.truncate(Self::MOST);
+            self.0.push(Error::new("there may be more mistakes\nmend these, and try again"));
+        }
+        let mut errors = self.0.into_iter();
+        let Some(mut first) = errors.next() else { return Ok(()) };
+        first.0.further = errors.collect();
+        Err(first)
+    }
+}

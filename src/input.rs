@@ -37,20 +37,29 @@ impl Source {
             .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
     }
 
+    /// The number of the line, from 1.
+    pub fn line_at(&self, offset: usize) -> usize {
+        crate::text::line_at(&self.text, offset)
+    }
+
     /// Makes an error show its place in this text.
     pub fn locate(&self, error: Error) -> Error {
-        error.quoting(&self.text, self.name.as_deref(), 1)
+        error.quoting(&self.text, self.name.as_deref())
     }
 }
 
 /// Reads the input of one run, and holds it to the limit on size.
-#[derive(Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Reader {
     bytes_read: usize,
 }
 
 impl Reader {
+    /// `-` is standard input.
     pub fn open(&mut self, path: &Path) -> Result<Source> {
+        if path == "-" {
+            return self.read("stdin".into(), io::stdin());
+        }
         let name = path.display().to_string();
         match File::open(path) {
             Ok(file) => self.read(name, file),
@@ -58,7 +67,7 @@ impl Reader {
         }
     }
 
-    pub fn read(&mut self, name: String, input: impl Read) -> Result<Source> {
+    fn read(&mut self, name: String, input: impl Read) -> Result<Source> {
         let mut bytes = Vec::new();
         let room = limits::INPUT_BYTES.saturating_sub(self.bytes_read);
         if let Err(cause) = input.take(room as u64 + 1).read_to_end(&mut bytes) {

@@ -1,5 +1,6 @@
 //! A mass dice roller: the library behind the `roll` command.
 
+mod clippings;
 mod error;
 mod input;
 mod limits;
@@ -11,7 +12,11 @@ mod plan;
 mod roll;
 mod run;
 mod script;
+mod sheet;
 mod single;
+mod table;
+mod tables;
+mod template;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -24,4 +29,6 @@ pub use output::Format;
 pub use roll::Seed;
 pub use run::Settings;
 pub use script::Script;
+pub use sheet::Sheet;
 pub use single::Roll;
+pub use tables::{Draw, Tables};

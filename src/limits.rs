@@ -20,6 +20,13 @@ pub const TEXT_BYTES: usize = 1 << 20;
 pub const HELD_RESULTS: u64 = 1_000_000;
 /// Bytes of shown dice held for one row.
 pub const HELD_BYTES: usize = 128 << 20;
+/// Bytes of notation in a sheet, or of different rolls in the tables of one run.
+pub const HELD_NOTATION: usize = 2 << 20;
+/// Bytes in the tables of one run. A cell counts as one more, and a table again for each way in
+/// which it is linked to.
+pub const HELD_ENTRIES: usize = 32 << 20;
+/// Keys and values in a YAML file, with its aliases written out.
+pub const YAML_NODES: usize = 250_000;
 /// Dice listed for one result.
 pub const LISTED_DICE: u64 = 100_000;
 /// Different results of a roll, or of any part of it, in exact odds.
@@ -47,6 +54,23 @@ pub enum Limit {
     Steps,
     #[error("this is nested more than {NESTING} deep\nuse fewer brackets, signs or links inside one another")]
     Nesting,
+    #[error(
+        "links lead more than {NESTING} deep here\nif the table links to itself, give it rows that do not"
+    )]
+    Links,
+    #[error("a sheet, or the tables of one run, may hold at most {} MiB of different rolls\nsplit them up", HELD_NOTATION >> 20)]
+    Notation,
+    #[error(
+        "the tables of one run may take at most {} MiB, empty cells and each different link to them included\nuse smaller tables, or fewer links",
+        HELD_ENTRIES >> 20
+    )]
+    Entries,
+    #[error(
+        "a YAML file may have at most {} keys and values, and {} MiB, with its aliases written out\nuse fewer aliases, or split it up",
+        thousands(YAML_NODES as u64),
+        INPUT_BYTES >> 20
+    )]
+    Yaml,
     #[error("a line of notation may be at most {} KiB long\nsplit it into several lines", LINE_BYTES >> 10)]
     Line,
     #[error("one run may read at most {} MiB\nsplit the input into several runs", INPUT_BYTES >> 20)]

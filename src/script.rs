@@ -1,6 +1,6 @@
 //! Lines of rolls, from the command line or from files.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
 use crate::error::{Error, Result};
@@ -31,22 +31,33 @@ struct Entry<'a> {
     number: u64,
 }
 
+impl From<&str> for Script {
+    fn from(lines: &str) -> Self {
+        Self { reader: Reader::default(), sources: vec![Source::typed(lines)] }
+    }
+}
+
 impl Script {
     /// Adds the words of a command line. They make one line, but each label starts a new one.
     pub fn add_arguments(&mut self, arguments: &[String]) {
         self.sources.extend(lines_of_arguments(arguments).into_iter().map(Source::typed));
     }
 
-    /// Adds a file. Its empty lines, and those that start with `#`, are skipped.
+    /// Adds a file; `-` is standard input. Empty lines, and those that start with `#`, are skipped.
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
         self.sources.push(self.reader.open(path)?);
         Ok(())
     }
 
-    /// Adds all of `input`, as a file that messages call `name`.
-    pub fn add_input(&mut self, name: &str, input: impl Read) -> Result<()> {
-        self.sources.push(self.reader.read(name.into(), input)?);
-        Ok(())
+    /// Whether it is all well-formed, and no label has a mark that would end a shell's command.
+    pub fn is_notation(&self) -> bool {
+        let mut has_plain_labels = true;
+        let parsed = self.each_roll(|entry| {
+            has_plain_labels &=
+                entry.label.is_none_or(|label| !label.text.contains([';', '&', '|', '<', '>']));
+            Ok(())
+        });
+        parsed.is_ok() && has_plain_labels
     }
 
     /// Rolls everything and writes the results. If any line is refused, nothing is written.

@@ -29,6 +29,11 @@ pub fn shortened(text: &str, most: usize) -> String {
     }
 }
 
+/// The number of the line that a byte is on, from 1.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
 /// `1234567` as `1,234,567`.
 pub fn thousands(number: u64) -> String {
     match number {

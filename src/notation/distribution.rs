@@ -146,9 +146,14 @@ impl Format {
         joined(self.parameter_names(), ", ")
     }
 
-    pub fn parameter(self, key: &str, span: Span) -> Result<Parameter> {
+    /// `others` are keys that are no parameters, but that a slip may have been meant for.
+    pub fn parameter(self, key: &str, span: Span, others: &[&'static str]) -> Result<Parameter> {
         self.entry().1.iter().copied().find(|parameter| same_name(parameter.name(), key)).ok_or_else(|| {
-            let fix = suggestion(key, self.parameter_names(), format!("it takes {}", self.parameter_list()));
+            let fix = suggestion(
+                key,
+                self.parameter_names().chain(others.iter().copied()),
+                format!("it takes {}", self.parameter_list()),
+            );
             Error::at(span, Problem::Unknown(self.name(), key.into(), fix))
         })
     }
@@ -160,7 +165,7 @@ impl Format {
         for (position, Given { key, value }) in arguments.into_iter().enumerate() {
             let place = key.map_or(value.span, |(_, span)| span);
             let parameter = match (key, parameters.get(position)) {
-                (Some((key, _)), _) => self.parameter(key, place)?,
+                (Some((key, _)), _) => self.parameter(key, place, &[])?,
                 _ if parameters.len() > 2 => {
                     return Err(Error::at(place, Problem::Unnamed(name, self.parameter_list())));
                 }

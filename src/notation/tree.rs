@@ -2,7 +2,7 @@
 
 use super::distribution::{Family, Parameter};
 use crate::error::Span;
-use crate::number::{Comparison, Function, Number, Operator};
+use crate::number::{Comparison, Function, Number, Operator, Rounding};
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -182,6 +182,12 @@ impl Shape {
 impl Expr {
     pub fn whole(value: i64, span: Span) -> Self {
         Self { kind: Kind::Number { value: Number::whole(value), decimal_point: false }, span }
+    }
+
+    pub fn rounded(self, places: u32, rounding: Rounding) -> Self {
+        let span = self.span;
+        let places = (places > 0).then(|| Self::whole(places.into(), span));
+        Self { kind: Kind::Call(Function::Round(rounding), [self].into_iter().chain(places).collect()), span }
     }
 
     /// Visits the expressions directly inside this one, up to the first that fails.

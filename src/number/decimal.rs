@@ -6,7 +6,7 @@ use super::{Fault, Form, Number, binary_fraction};
 use crate::limits::{self, Limit};
 
 /// Which way to round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Rounding {
     /// Towards minus infinity.
     Down,

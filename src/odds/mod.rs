@@ -5,6 +5,7 @@ mod float;
 mod keep;
 mod lattice;
 mod pool;
+mod reach;
 pub mod report;
 mod sample;
 mod solve;
@@ -18,6 +19,7 @@ use dashu_int::UBig;
 
 use budget::{Stop, can_fail};
 use float::Float;
+pub use reach::Reach;
 use spread::Spread;
 use weight::Weight;
 

@@ -10,11 +10,13 @@ use super::json::json_string;
 use crate::error::Span;
 use crate::number::{Number, Precision};
 use crate::roll::record::{Contents, Detail, Die, Entry, Fate, Mark, Record, Throw};
+use crate::roll::{Column, Roller};
 use crate::text::thousands;
 
-/// For each of `rows` rows, the roll that stands at `roll` in `source`, with its dice. Without
-/// a `roll`, just the dice.
-pub fn describe(record: &Record, rows: usize, source: &str, roll: Option<Span>) -> Vec<Cow<'static, str>> {
+/// For each row, the roll that stands at `roll` in `source`, with the dice that were rolled since
+/// the roller was last asked. Without a `roll`, just the dice. `None` if it keeps no record.
+pub fn dice(roller: &mut Roller, source: &str, roll: Option<Span>) -> Option<Vec<Cow<'static, str>>> {
+    let record = &roller.take_record()?;
     let mut entries = &record.entries[..];
     let mut writer = Writer { record, source, out: Buffer::default() };
     let describe_row = |row| {
@@ -27,24 +29,27 @@ pub fn describe(record: &Record, rows: usize, source: &str, roll: Option<Span>) 
         }
         Cow::Owned(String::from_utf8_lossy(writer.out.as_bytes()).into_owned())
     };
-    (0..rows).map(describe_row).collect()
+    Some((0..roller.size()).map(describe_row).collect())
 }
 
-/// Puts together what [`describe`] says of each named field of one row.
-pub fn describe_fields<'a>(
-    fields: impl Iterator<Item = (&'a str, &'a str)>,
-    detail: Detail,
-) -> Cow<'static, str> {
-    let fields = fields.filter(|(_, dice)| !matches!(*dice, "" | "[]"));
-    Cow::Owned(match detail {
-        Detail::Brief => crate::text::joined(fields.map(|(name, dice)| format!("{name} {dice}")), "; "),
-        Detail::EveryDie => {
-            format!(
-                "{{{}}}",
-                crate::text::joined(fields.map(|(name, dice)| format!("{}:{dice}", json_string(name))), ",")
-            )
+/// Puts together the [`dice`] of the named fields of each row.
+pub fn joined_dice(fields: &[(impl AsRef<str>, Column)], rows: usize, detail: Detail) -> Column<'static> {
+    let (open, separator, close) = if detail == Detail::Brief { ("", "; ", "") } else { ("{", ",", "}") };
+    let label =
+        |name: &str| if detail == Detail::Brief { format!("{name} ") } else { json_string(name) + ":" };
+    let labels: Vec<String> = fields.iter().map(|(name, _)| label(name.as_ref())).collect();
+    let join_row = |row: usize| {
+        let mut all = String::from(open);
+        for (label, (_, column)) in labels.iter().zip(fields) {
+            if let Column::Texts(dice) = column
+                && !matches!(&*dice[row], "" | "[]")
+            {
+                all.extend([if all.len() == open.len() { "" } else { separator }, label, &dice[row]]);
+            }
         }
-    })
+        Cow::Owned(all + close)
+    };
+    Column::Texts((0..rows).map(join_row).collect())
 }
 
 struct Writer<'a> {

@@ -23,6 +23,10 @@ impl Scope {
         self.0.insert(name.to_lowercase(), value);
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.0.contains_key(&name.to_lowercase())
     }
@@ -38,7 +42,7 @@ impl Scope {
 
     pub(super) fn unset(&self, name: &str, span: Span) -> Error {
         let otherwise = format!("give it one with --set {name}=3, or in an earlier column of a sheet");
-        let known = self.0.keys().map(String::as_str).filter(|known| known.len() > 2);
+        let known = self.names().filter(|known| known.len() > 2);
         Error::at(span, Problem::Unset(name.into(), suggestion(name, known, otherwise)))
     }
 }

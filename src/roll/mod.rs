@@ -103,6 +103,11 @@ impl<S: Source> Roller<S> {
         })
     }
 
+    /// How many rows it rolls.
+    pub fn size(&self) -> usize {
+        self.size as usize
+    }
+
     pub fn fail(&mut self, row: u32, error: impl FnOnce() -> Error) {
         if self.fault.as_ref().is_none_or(|(first, _)| row < *first) {
             self.fault = Some((row, error()));

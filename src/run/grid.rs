@@ -3,9 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::condition::Tally;
 use super::threads::Work;
-use super::{Condition, Cursor, Output, Settings};
+use super::{Condition, Cursor, Output, Settings, Tally};
 use crate::error::{Error, Result, Span};
 use crate::input::Source;
 use crate::limits::{self, Limit};
@@ -96,10 +95,7 @@ impl<'a> GridRun<'a> {
         let roller = Roller::for_batch(self.streams, results, self.settings.detail());
         let mut batch = roller.batch(Vec::new(), |roller, rows, columns| {
             columns.push(Column::Numbers(roller.values(&self.plan, Lanes { rows, inputs: &[] })?));
-            let record = roller.take_record();
-            columns.extend(record.map(|record| {
-                Column::Texts(shown::describe(&record, rows.len(), &self.source.text, Some(self.span)))
-            }));
+            columns.extend(shown::dice(roller, &self.source.text, Some(self.span)).map(Column::Texts));
             Ok(())
         });
         batch.fault = batch.fault.map(|fault| self.source.locate(fault));

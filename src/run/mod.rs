@@ -7,7 +7,7 @@ pub mod records;
 mod settings;
 mod threads;
 
-pub use condition::Condition;
+pub use condition::{Condition, Tally};
 pub use cursor::Cursor;
 pub use settings::Settings;
 pub use threads::Output;

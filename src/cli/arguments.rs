@@ -1,0 +1,86 @@
+//! Tells options from rolls. Both can start with a dash: `-n`, `-d4+10`.
+
+use std::ffi::OsString;
+
+use clap::{Arg, Command};
+
+pub const HELP: &str = "/?";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role<'a> {
+    Subcommand,
+    /// With the long name of the option, if its value is attached: `--seed=1`.
+    Option(Option<&'a str>),
+    /// The value of the option of this long name.
+    Value(&'a str),
+    Positional,
+}
+
+/// The role of each argument after the program's name.
+pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Role<'a>> {
+    let options = || [grammar].into_iter().chain(grammar.get_subcommands()).flat_map(Command::get_arguments);
+    let long_if_valued = |option: &'a Arg| option.get_long().filter(|_| option.get_action().takes_values());
+    let short = |letter| options().find(|option| option.get_short() == Some(letter));
+    let (mut awaited, mut options_ended, mut is_first) = (None, false, true);
+    let role = |argument: &str| {
+        if let Some(option) = awaited.take() {
+            return Role::Value(option);
+        }
+        let name = argument.trim_start_matches('-');
+        let (valued, is_attached) = match (argument.len() - name.len(), name.chars().next()) {
+            _ if options_ended => return Role::Positional,
+            (2, None) => {
+                options_ended = true;
+                (None, false)
+            }
+            (2, Some(letter)) if letter.is_alphabetic() => {
+                let long = name.split('=').next();
+                (
+                    options().find(|option| option.get_long() == long).and_then(long_if_valued),
+                    name.contains('='),
+                )
+            }
+            // No roll starts with a letter but `d`, `e` and `f`, unless it calls a function.
+            (1, Some(letter))
+                if letter.is_alphabetic() && !"dDeEF".contains(letter) && !name.contains(['(', '*']) =>
+            {
+                let valued =
+                    name.char_indices().find_map(|(at, letter)| Some((at, long_if_valued(short(letter)?)?)));
+                (valued.map(|(_, long)| long), valued.is_some_and(|(at, _)| at + 1 < name.len()))
+            }
+            _ if std::mem::take(&mut is_first) && grammar.find_subcommand(argument).is_some() => {
+                return Role::Subcommand;
+            }
+            _ => return Role::Positional,
+        };
+        awaited = valued.filter(|_| !is_attached);
+        Role::Option(valued.filter(|_| is_attached))
+    };
+    arguments.iter().map(AsRef::as_ref).map(role).collect()
+}
+
+/// Puts the subcommand first, and whatever is not an option after a `--`.
+pub fn for_clap(grammar: &Command, arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let arguments: Vec<OsString> = arguments.into_iter().skip(1).collect();
+    let roles =
+        roles(grammar, &arguments.iter().map(|argument| argument.to_string_lossy()).collect::<Vec<_>>());
+    let (mut arranged, mut positionals) = (vec![OsString::from("roll")], Vec::new());
+    let mut awaits_value = false;
+    for (argument, role) in arguments.into_iter().zip(roles) {
+        awaits_value = matches!(role, Role::Option(_));
+        match role {
+            Role::Subcommand => arranged.insert(1, argument),
+            Role::Option(_) if argument == "--" => {}
+            Role::Positional if argument == HELP => arranged.push("--help".into()),
+            Role::Positional => positionals.push(argument),
+            Role::Option(_) | Role::Value(_) => arranged.push(argument),
+        }
+    }
+    // A last option that lacks its value must not take the `--` for it.
+    let last = awaits_value.then(|| arranged.last().cloned()).flatten();
+    if last.is_some_and(|last| self::roles(grammar, &[&*last.to_string_lossy(), ""])[1] != Role::Positional) {
+        return arranged;
+    }
+    arranged.extend(["--".into()].into_iter().chain(positionals));
+    arranged
+}

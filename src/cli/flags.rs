@@ -1,0 +1,248 @@
+//! Every command and option. The help, the man page and the completions come from here.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use dicemaster::{Format, Rounding};
+
+const EXAMPLES: &str = "\
+Examples:
+  roll 2d6+3                  one roll
+  roll '4d6t3;6x10'           ten rows of six: 4d6, keep the top 3
+  roll 4d6t3 6x10             the same: a shell needs the ; quoted or left out
+  roll -v 2d20kh1+5           advantage, with the dice shown
+  roll 'Goblin HP: 2d6;10'    a label and ten results
+  roll odds 'd20+5>=15'       the exact chance
+  roll table loot.md gems     a roll on one of your own tables
+  roll                        the menu";
+
+const NOTATION: &str = "\
+Notation:
+  3d6  d%  4dF  d[1,1,2]  1~10    dice, Fate dice, listed faces, a range
+  k3 or t3, km3, dl1, dh1         keep highest, keep lowest, drop lowest, highest
+  e  !  !!                        explode once, again and again, into one die
+  r1  ro1  min2  max5             reroll until clear, once; raise, lower each die
+  >>5  <<5  cs>=5                 keep dice at least 5, at most 5; count them
+  ++1  --1  **2  //2  %%2         arithmetic on each die
+  + - * / % ^  >=  &&  if(,,)     exact arithmetic; floor, ceil, min, max, sum…
+  6#d20  d20;6  d20;6x10          6 lines; 6 on a line; 10 lines of 6
+
+Quote rolls that have ; < > ! * ( ) or # in them, or see `roll init --help`.";
+
+const ODDS_EXAMPLES: &str = "\
+Examples:
+  roll odds 4d6t3             the chance of each result
+  roll odds 'd20+5>=15'       one chance
+  roll odds 2d6 d12           side by side";
+
+const SHEET_EXAMPLES: &str = "\
+Examples:
+  roll sheet npc.yaml -n 10 --set level=3
+  roll sheet -n 16 nat=2d20kh1 'hit=@nat+4>=18' 'damage=@hit*(d6+2)' --total";
+
+const TABLE_EXAMPLES: &str = "\
+Examples:
+  roll table notes.md --list           the tables in a file
+  roll table notes.md weather -n 7     seven rolls on one of them
+  roll table shop.csv -n 5 --unique    five different rows";
+
+const INIT_EXAMPLES: &str = "\
+Add one line to your shell's start-up file:
+  eval \"$(roll init bash)\"    in ~/.bashrc
+  eval \"$(roll init zsh)\"     in ~/.zshrc
+  roll init fish | source     in ~/.config/fish/config.fish
+
+Enter then quotes the notation, so `roll 4d6t3;6x10 >> STATS.NPC` works as typed.";
+
+const TEMPLATE: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
+
+/// A mass dice roller, with exact odds, sheets and random tables
+#[derive(Debug, Parser)]
+#[command(name = "roll", bin_name = "roll", version, args_conflicts_with_subcommands = true)]
+#[command(disable_help_subcommand = true, args_override_self = true)]
+#[command(help_template = TEMPLATE, before_help = EXAMPLES, after_help = NOTATION)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub rolls: RollFlags,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Give the exact chances of a roll
+    #[command(help_template = TEMPLATE, before_help = ODDS_EXAMPLES)]
+    Odds(OddsFlags),
+    /// Roll named columns, row by row
+    #[command(help_template = TEMPLATE, before_help = SHEET_EXAMPLES)]
+    Sheet(SheetFlags),
+    /// Roll on a table in a Markdown, CSV, TSV or text file
+    #[command(help_template = TEMPLATE, before_help = TABLE_EXAMPLES)]
+    Table(TableFlags),
+    /// Set up a shell: completions, and notation without quotes
+    #[command(help_template = TEMPLATE, before_help = INIT_EXAMPLES)]
+    Init(InitFlags),
+    /// Print the man page
+    Man,
+}
+
+#[derive(Debug, Args)]
+pub struct RollFlags {
+    #[command(flatten)]
+    pub script: ScriptFlags,
+    #[command(flatten)]
+    pub run: RunFlags,
+    #[command(flatten)]
+    pub rows: RowFlags,
+    /// Sort each row from high to low
+    #[arg(long)]
+    pub sort: bool,
+    /// Say what the roll means, and roll nothing
+    #[arg(long)]
+    pub explain: bool,
+    /// Open a prompt with history
+    #[arg(short, long, conflicts_with_all = ["rolls", "files", "explain"])]
+    pub interactive: bool,
+    #[command(flatten)]
+    pub common: CommonFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct OddsFlags {
+    #[command(flatten)]
+    pub script: ScriptFlags,
+    /// List every value
+    #[arg(long)]
+    pub all: bool,
+    /// Give only the figures
+    #[arg(long, conflicts_with = "all")]
+    pub summary: bool,
+    /// Add whole-number weights, and never sample
+    #[arg(long)]
+    pub exact: bool,
+    #[command(flatten)]
+    pub common: CommonFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct SheetFlags {
+    /// YAML files (- is stdin), and columns as NAME=ROLL
+    #[arg(value_name = "FILE|NAME=ROLL", required = true, value_hint = clap::ValueHint::FilePath)]
+    pub parts: Vec<PathBuf>,
+    #[command(flatten)]
+    pub run: RunFlags,
+    #[command(flatten)]
+    pub rows: RowFlags,
+    /// Leave out the line of column names
+    #[arg(long)]
+    pub no_header: bool,
+    #[command(flatten)]
+    pub common: CommonFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct TableFlags {
+    /// The file that holds the table (- is stdin)
+    pub file: PathBuf,
+    /// The table's name, or a part of it
+    pub name: Vec<String>,
+    /// List the file's tables
+    #[arg(long, conflicts_with_all = ["name", "check"])]
+    pub list: bool,
+    /// Report every mistake in the file's tables
+    #[arg(long, conflicts_with = "name")]
+    pub check: bool,
+    /// Give one column, or choose a column of keys
+    #[arg(long = "column", value_name = "NAME")]
+    pub columns: Vec<String>,
+    /// Roll each column on its own
+    #[arg(long)]
+    pub each: bool,
+    /// Roll this instead of the table's die
+    #[arg(long, value_name = "ROLL", allow_hyphen_values = true)]
+    pub dice: Option<String>,
+    /// Take each row's chance from this column
+    #[arg(long, value_name = "COLUMN", conflicts_with = "dice")]
+    pub weight: Option<String>,
+    /// Never draw a row twice
+    #[arg(long)]
+    pub unique: bool,
+    /// Leave dice and links in entries as they are
+    #[arg(long)]
+    pub raw: bool,
+    #[command(flatten)]
+    pub run: RunFlags,
+    #[command(flatten)]
+    pub common: CommonFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct InitFlags {
+    pub shell: Shell,
+    /// Print this command line with its notation quoted, as the hook does
+    #[arg(long, value_name = "LINE")]
+    pub quote: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+}
+
+#[derive(Debug, Args)]
+pub struct ScriptFlags {
+    /// Rolls; without any, a script is read from stdin
+    #[arg(value_name = "ROLL")]
+    pub rolls: Vec<String>,
+    /// Read a script: one line of rolls a line
+    #[arg(short, long = "file", value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct RunFlags {
+    /// Roll N times
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 1, hide_default_value = true)]
+    pub times: u64,
+    /// Show the dice behind each result
+    #[arg(short = 'v', long)]
+    pub show: bool,
+    /// Pad columns, as on a terminal
+    #[arg(long)]
+    pub align: bool,
+    /// Use at most N threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Debug, Args)]
+pub struct RowFlags {
+    /// Add up the results
+    #[arg(long)]
+    pub total: bool,
+    /// Reroll a row until this holds: '@total>=70'
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub conditions: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+pub struct CommonFlags {
+    /// Make the run repeatable: any number or words
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+    /// Give @NAME a value
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    pub variables: Vec<String>,
+    /// text, csv, tsv, markdown or json
+    #[arg(long, value_enum, ignore_case = true, hide_possible_values = true)]
+    pub format: Option<Format>,
+    /// Round results: down, up or nearest
+    #[arg(long, value_name = "WAY", value_enum, ignore_case = true, hide_possible_values = true)]
+    pub round: Option<Rounding>,
+    /// Print exactly N decimal places
+    #[arg(long, value_name = "N")]
+    pub decimals: Option<u32>,
+}

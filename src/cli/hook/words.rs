@@ -1,0 +1,63 @@
+//! Reads a command line as far as bash, zsh and fish agree on it.
+
+use std::ops::Range;
+
+/// The marks that can end a command or redirect it.
+pub const OPERATORS: [char; 5] = [';', '&', '|', '<', '>'];
+
+#[derive(Debug, Default)]
+pub struct Word {
+    /// What `roll` would be given, if the marks outside quotes were quoted too.
+    pub text: String,
+    /// Where in the line its unquoted parts are.
+    pub bare: Vec<Range<usize>>,
+    /// Whether the shell puts something in it: a variable, or a command's output.
+    pub is_expanded: bool,
+}
+
+/// The words of `line`, and how much of it was read. Reading stops at what is hard to be sure of.
+pub fn words(line: &str) -> (Vec<Word>, usize) {
+    let (mut words, mut at) = (Vec::new(), 0);
+    loop {
+        at += line[at..].len() - line[at..].trim_start_matches([' ', '\t']).len();
+        match word(line, at) {
+            Some((word, end)) if end > at => {
+                words.push(word);
+                at = end;
+            }
+            _ => return (words, at),
+        }
+    }
+}
+
+fn word(line: &str, mut at: usize) -> Option<(Word, usize)> {
+    let mut word = Word::default();
+    loop {
+        let rest = &line[at..];
+        at += match rest.chars().next() {
+            None | Some(' ' | '\t' | '\n') => return Some((word, at)),
+            Some('\\' | '`') => return None,
+            Some(quote @ ('\'' | '"')) => {
+                let (inside, _) = rest[1..].split_once(quote)?;
+                let has_commands = quote == '"' && (inside.contains('`') || inside.contains("$("));
+                if has_commands || inside.contains('\\') {
+                    return None;
+                }
+                word.is_expanded |= quote == '"' && inside.contains('$');
+                word.text.push_str(inside);
+                inside.len() + 2
+            }
+            Some('$') if rest[1..].starts_with(['(', '\'', '"', '[']) => return None,
+            Some('$') => {
+                word.is_expanded = true;
+                if rest[1..].starts_with('{') { rest.find('}')? + 1 } else { 1 }
+            }
+            Some(_) => {
+                let len = rest.find([' ', '\t', '\n', '\\', '`', '\'', '"', '$']).unwrap_or(rest.len());
+                word.text.push_str(&rest[..len]);
+                word.bare.push(at..at + len);
+                len
+            }
+        };
+    }
+}

@@ -1,0 +1,64 @@
+//! Flags to settings, and what every run does around its writing.
+
+use std::io::{self, IsTerminal, Stdout};
+
+use anyhow::Result;
+use dicemaster::{ErrorKind, Precision, Rounding, Seed, Settings};
+
+use super::flags::{CommonFlags, RowFlags, RunFlags};
+use super::notices;
+
+impl CommonFlags {
+    pub fn settings(&self) -> Result<Settings> {
+        let seed = self.seed.as_deref().map_or_else(Seed::random, |text| Ok(Seed::new(text)))?;
+        let mut settings = Settings::new(seed);
+        settings.variables.clone_from(&self.variables);
+        settings.format = self.format.unwrap_or_default();
+        if self.round.is_some() || self.decimals.is_some() {
+            let rounding = self.round.unwrap_or(Rounding::Nearest);
+            settings.precision = Precision::fixed(self.decimals.unwrap_or(0), rounding)?;
+        }
+        settings.warning = Some(notices::warning);
+        Ok(settings)
+    }
+
+    /// Runs `write` on standard output, and then tells the seed if that is wanted.
+    pub fn write(
+        &self,
+        settings: &Settings,
+        write: impl FnOnce(&mut Stdout) -> dicemaster::Result<()>,
+    ) -> Result<()> {
+        notices::eaten_redirect();
+        let outcome = write(&mut io::stdout());
+        notices::end_progress();
+        let was_refused = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Refused);
+        if settings.show && self.seed.is_none() && !was_refused {
+            notices::say(format_args!("to replay: --seed {}", settings.seed));
+        }
+        Ok(outcome?)
+    }
+}
+
+impl RunFlags {
+    pub fn apply(&self, settings: &mut Settings) {
+        let is_on_screen = io::stdout().is_terminal();
+        settings.times = self.times;
+        settings.show = self.show;
+        settings.align = self.align || is_on_screen;
+        settings.jobs = self.jobs;
+        if !is_on_screen && io::stderr().is_terminal() {
+            settings.progress = Some(notices::progress);
+        }
+    }
+}
+
+impl RowFlags {
+    pub fn apply(&self, settings: &mut Settings) {
+        settings.total = self.total;
+        settings.condition = match &self.conditions[..] {
+            [] => None,
+            [only] => Some(only.clone()),
+            several => Some(format!("({})", several.join(") && ("))),
+        };
+    }
+}

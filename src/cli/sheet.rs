@@ -1,0 +1,21 @@
+//! `roll sheet`
+
+use anyhow::Result;
+use dicemaster::Sheet;
+
+use super::flags::SheetFlags;
+
+pub fn run(flags: &SheetFlags) -> Result<()> {
+    let mut sheet = Sheet::default();
+    sheet.header = !flags.no_header;
+    for part in &flags.parts {
+        match part.to_str().filter(|text| text.contains('=') && !part.exists()) {
+            Some(pair) => sheet.add_column(pair)?,
+            None => sheet.add_file(part)?,
+        }
+    }
+    let mut settings = flags.common.settings()?;
+    flags.run.apply(&mut settings);
+    flags.rows.apply(&mut settings);
+    flags.common.write(&settings, |stdout| sheet.write(&settings, stdout))
+}

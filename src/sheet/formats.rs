@@ -1,0 +1,159 @@
+//! What a column is written as, to what it means: notation, or a choice of texts.
+
+use std::sync::Arc;
+
+use super::yaml::{Entry, Node, QUOTE_IT, Value};
+use crate::clippings::{Clippings, Place};
+use crate::error::{Error, Result};
+use crate::input::Source;
+use crate::limits::{self, Limit};
+use crate::notation::distribution::{self, Format, Given, Parameter, same_name};
+use crate::notation::parse_expression;
+use crate::notation::tree::Expr;
+use crate::number::Rounding;
+use crate::template::is_template;
+use crate::text::{joined, suggestion};
+
+#[derive(Debug, thiserror::Error)]
+enum Problem {
+    #[error(
+        "there is no value here\ngive a number, a roll, or a map with a `type`; a # after a space starts a comment"
+    )]
+    Empty,
+    #[error("this is a list, and a column cannot be one\n{QUOTE_IT}; for a choice, use `type: weighted`")]
+    List,
+    #[error("this map has no `type`\nadd one, such as `type: uniform`; or {QUOTE_IT}")]
+    Untyped,
+    #[error("there is no number format called `{0}`\n{1}")]
+    UnknownType(String, String),
+    #[error("`weights` is a map of each value to its weight\nwrite weights: {{10: 70, 50: 25}}")]
+    BadWeights,
+    #[error("this is text, and a number is needed here\ngive a number or a roll")]
+    Text,
+    #[error(
+        "`{0}` is not notation\nfor a word that never changes, write {{type: weighted, weights: {{{0}: 1}}}}"
+    )]
+    Word(String),
+}
+
+pub enum Meaning {
+    /// With its own number of decimal places, if it has one.
+    Number(Expr, Option<u32>),
+    /// Each text and where it stands, and the weights if there is a choice.
+    Text(Vec<(String, Place)>, Option<Vec<Expr>>),
+}
+
+pub struct Interpreter<'a> {
+    pub source: &'a Arc<Source>,
+    pub clippings: &'a mut Clippings,
+}
+
+pub fn entry<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
+    entries.iter().find(|entry| same_name(&entry.key, key))
+}
+
+/// The name of the format that a `type` gives.
+pub fn type_name(entry: &Entry) -> &str {
+    let Value::Scalar(name) = &entry.node.value else { return "" };
+    name.split_once(':').filter(|(prefix, _)| same_name(prefix, "craftengine")).map_or(name, |(_, name)| name)
+}
+
+impl Interpreter<'_> {
+    fn place(&self, offset: usize) -> Place {
+        Place { source: self.source.clone(), offset }
+    }
+
+    pub fn meaning(&mut self, node: &Node) -> Result<Meaning> {
+        let place = self.place(node.offset);
+        match &node.value {
+            Value::Empty => Err(place.error("", Problem::Empty)),
+            Value::List => Err(place.error("[", Problem::List)),
+            Value::Scalar(text) if is_template(text) => Ok(Meaning::Text(vec![(text.clone(), place)], None)),
+            Value::Scalar(text) => match self.clippings.parse(text, &place) {
+                Err(_) if !text.is_empty() && text.chars().all(|c| c.is_alphabetic() || c == ' ') => {
+                    Err(place.error(text, Problem::Word(text.clone())))
+                }
+                parsed => Ok(Meaning::Number(parsed?, None)),
+            },
+            Value::Map(entries) => self.typed(entries, &place),
+        }
+    }
+
+    fn number(&mut self, entry: &Entry) -> Result<Expr> {
+        match self.meaning(&entry.node).map_err(|error| error.concerning(&entry.key))? {
+            Meaning::Number(expr, _) => Ok(expr),
+            Meaning::Text(..) => {
+                Err(self.place(entry.offset).error(&entry.key, Problem::Text).concerning(&entry.key))
+            }
+        }
+    }
+
+    fn typed(&mut self, entries: &[Entry], place: &Place) -> Result<Meaning> {
+        let typed = entry(entries, "type").ok_or_else(|| place.error("", Problem::Untyped))?;
+        let (name, place) = (type_name(typed), self.place(typed.node.offset));
+        let format = Format::named(name).ok_or_else(|| {
+            let fix =
+                suggestion(name, Format::names(), format!("use one of {}", joined(Format::names(), ", ")));
+            place.error(name, Problem::UnknownType(name.into(), fix))
+        })?;
+        let span = self.clippings.add(name, &place)?;
+        let places = entry(entries, "decimals").map(|entry| self.places(entry)).transpose()?;
+        let (mut given, mut weights) = (Vec::new(), &[][..]);
+        for entry in entries
+            .iter()
+            .filter(|entry| !same_name(&entry.key, "type") && !same_name(&entry.key, "decimals"))
+        {
+            let key = self.clippings.add(&entry.key, &self.place(entry.offset))?;
+            let parameter = format
+                .parameter(&entry.key, key, &["decimals"])
+                .map_err(|error| self.clippings.locate(error))?;
+            match (parameter, &entry.node.value) {
+                (Parameter::Weights, Value::Map(options)) => weights = options,
+                (Parameter::Weights, _) => {
+                    return Err(self.clippings.locate(Error::at(key, Problem::BadWeights)));
+                }
+                _ => given.push(Given { key: Some((&entry.key, key)), value: self.number(entry)? }),
+            }
+        }
+        let kind = match format {
+            Format::Weighted if !weights.iter().all(|option| is_number(&option.key)) => {
+                return self.choice_of_texts(weights);
+            }
+            Format::Weighted => {
+                let mut option = |entry: &Entry| {
+                    Ok([self.clippings.parse(&entry.key, &self.place(entry.offset))?, self.number(entry)?])
+                };
+                distribution::weighted(weights.iter().map(&mut option).collect::<Result<_>>()?, span)
+            }
+            _ => format.bind(given, span),
+        };
+        let expr = Expr { kind: kind.map_err(|error| self.clippings.locate(error))?, span };
+        Ok(Meaning::Number(
+            places.into_iter().fold(expr, |expr, places| expr.rounded(places, Rounding::Nearest)),
+            places,
+        ))
+    }
+
+    fn choice_of_texts(&mut self, options: &[Entry]) -> Result<Meaning> {
+        let text = |option: &Entry| {
+            if is_number(&option.key) { format!("{{{}}}", option.key) } else { option.key.clone() }
+        };
+        let texts = options.iter().map(|option| (text(option), self.place(option.offset))).collect();
+        Ok(Meaning::Text(
+            texts,
+            Some(options.iter().map(|option| self.number(option)).collect::<Result<_>>()?),
+        ))
+    }
+
+    fn places(&self, entry: &Entry) -> Result<u32> {
+        let written = if let Value::Scalar(text) = &entry.node.value { text } else { "" };
+        let places = written.parse().ok().filter(|&places| places <= limits::PLACES);
+        places
+            .ok_or_else(|| self.place(entry.node.offset).error(written, Limit::Places).concerning(&entry.key))
+    }
+}
+
+/// Of a weighted value. One with no digit is text, though `e` and `true` could be notation.
+fn is_number(value: &str) -> bool {
+    value.contains(|c: char| c.is_ascii_digit()) && parse_expression(value, 0).is_ok()
+}

@@ -1,0 +1,44 @@
+//! CSV and TSV.
+
+use csv::{Reader, ReaderBuilder, StringRecord};
+
+use super::problem::Problem;
+use super::{Cells, Form, Table};
+use crate::error::{Error, Result, Span};
+use crate::input::Source;
+
+pub fn read(source: &Source, separators: &[u8], name: String) -> Result<Vec<Table>> {
+    /// No text has it, so each line is one cell.
+    const NONE: u8 = 0;
+    let text = &source.text;
+    let fits = separators.iter().rev().filter_map(|&separator| Some((fit(text, separator)?, separator)));
+    let mut reader = reader(text, fits.max_by_key(|(fit, _)| *fit).map_or(NONE, |(_, separator)| separator));
+    let (mut cells, mut record, mut start) = (Cells::default(), StringRecord::new(), 0);
+    while reader.read_record(&mut record).map_err(Error::new)? {
+        let end = reader.position().byte() as usize;
+        let written = Span { start, end }.of(text).trim_start_matches('\n');
+        let offset = end - written.len();
+        if written.trim_end().contains('\n') && written.matches('"').count() % 2 == 1 {
+            return Err(source.locate(Error::at(Span { start: offset, end }, Problem::UnclosedQuote)));
+        }
+        cells.push_row(&record, offset);
+        start = end;
+    }
+    Ok(vec![Table { name, form: Form::Spreadsheet, cells }])
+}
+
+fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
+    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+/// How many of the first rows a separator splits, and whether it splits the very first. A title
+/// may stand above the header, so no one line can decide. `None` if it splits too few.
+fn fit(text: &str, separator: u8) -> Option<(usize, bool)> {
+    let widths: Vec<_> =
+        reader(text, separator).byte_records().flatten().take(50).map(|row| row.len()).collect();
+    let (split, splits_first) = (widths.iter().filter(|&&width| width > 1).count(), *widths.first()? > 1);
+    let has_no_title_only =
+        splits_first || widths.iter().skip_while(|&&width| width == 1).all(|&width| width > 1);
+    (split > 0 && (has_no_title_only && split > 1 || splits_first || 2 * split > widths.len()))
+        .then_some((split, splits_first))
+}

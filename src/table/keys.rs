@@ -1,0 +1,159 @@
+//! The numbers that bring up a row.
+//!
+//! ```text
+//! cell = dash | key {("," | "or" | "&") key}
+//! key  = number [(dash | "to" | "..") number | "+" | dash | "or" direction] | comparator number
+//! ```
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, tag_no_case, take_while};
+use nom::character::complete::{alpha1, digit1, one_of};
+use nom::combinator::{all_consuming, map_opt, opt, recognize, value};
+use nom::multi::separated_list1;
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
+use crate::notation::MINUS_SIGNS;
+
+/// Both ends are included. An open end is the lowest or highest number there is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key {
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Key {
+    pub const ALL: Self = Self { low: i64::MIN, high: i64::MAX };
+
+    pub fn just(value: i64) -> Self {
+        Self { low: value, high: value }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    pub fn holds(self, value: i64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+}
+
+impl std::fmt::Display for Key {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.low, self.high) {
+            (i64::MIN, i64::MAX) => write!(out, "that are open at both ends"),
+            (i64::MIN, high) => write!(out, "{high} or less"),
+            (low, i64::MAX) => write!(out, "{low} or more"),
+            (low, high) if low == high => write!(out, "{low}"),
+            (low @ ..0, high) => write!(out, "{low} to {high}"),
+            (low, high) => write!(out, "{low}–{high}"),
+        }
+    }
+}
+
+type Parsed<'a, T> = IResult<&'a str, T, ()>;
+
+/// The keys in a cell, of which a lone dash has none. `None` if it cannot be read.
+pub fn read(cell: &str) -> Option<Vec<Key>> {
+    if let Some(plain @ 1..) = cell.parse().ok() {
+        return Some(vec![Key::just(plain)]);
+    }
+    if !cell.is_empty() && cell.chars().all(is_dash) {
+        return Some(Vec::new());
+    }
+    // Spreadsheets write '1-3 or ="1-3" to keep a range from becoming a date.
+    let cell = cell
+        .strip_prefix("=\"")
+        .unwrap_or(cell)
+        .trim_matches(['\'', '"', '*'])
+        .trim_end_matches(['.', ':', ')']);
+    let separator = spaced(alt((tag(","), tag("&"), tag_no_case("or"))));
+    all_consuming(separated_list1(separator, key)).parse(cell).ok().map(|(_, keys)| keys)
+}
+
+/// From the lowest key of a cell to its highest.
+pub fn extent(cell: &str) -> Option<Key> {
+    read(cell)?.into_iter().reduce(Key::union)
+}
+
+/// A line of a list that starts with a key.
+pub struct Keyed<'a> {
+    pub key: Key,
+    pub written: &'a str,
+    /// Whether a mark, as in `3. ` or `3: `, sets the key apart.
+    pub is_marked: bool,
+    pub entry: &'a str,
+}
+
+pub fn split_key(line: &str) -> Option<Keyed<'_>> {
+    let (rest, key) = key(line).ok().filter(|(_, key)| key.low >= 0)?;
+    let unmarked = rest.strip_prefix(['.', ':', ')']);
+    let entry = unmarked.unwrap_or(rest);
+    let is_marked = unmarked.is_some() || rest.starts_with('\t');
+    let written = &line[..line.len() - rest.len()];
+    (entry.is_empty() || entry.starts_with(char::is_whitespace)).then_some(Keyed {
+        key,
+        written,
+        is_marked,
+        entry,
+    })
+}
+
+fn is_dash(c: char) -> bool {
+    MINUS_SIGNS.contains(&c) || matches!(c, '‐' | '‑' | '―')
+}
+
+fn dash(input: &str) -> Parsed<'_, &str> {
+    recognize(nom::character::complete::satisfy(is_dash)).parse(input)
+}
+
+fn spaced<'a, T>(
+    inner: impl Parser<&'a str, Output = T, Error = ()>,
+) -> impl Parser<&'a str, Output = T, Error = ()> {
+    delimited(take_while(char::is_whitespace), inner, take_while(char::is_whitespace))
+}
+
+/// A number, and what it is worth as the top of a die: `00` is then 100.
+fn number(input: &str) -> Parsed<'_, (i64, i64)> {
+    let sign = opt(alt((value(-1, dash), value(1, tag("+")))));
+    let written = (sign, digit1, opt(value(1000, tag(",000"))));
+    let worth = |(sign, digits, thousand): (Option<i64>, &str, Option<i64>)| {
+        let size = digits.parse::<i64>().ok()?.checked_mul(thousand.unwrap_or(1))?;
+        let top = if size == 0 && sign.is_none() { 10i64.checked_pow(digits.len() as u32)? } else { size };
+        Some((size * sign.unwrap_or(1), top * sign.unwrap_or(1)))
+    };
+    map_opt(written, worth).parse(input)
+}
+
+fn key(input: &str) -> Parsed<'_, Key> {
+    let (up_to, from) = (|high| Key { high, ..Key::ALL }, |low| Key { low, ..Key::ALL });
+    let comparator = alt((tag("<="), tag(">="), recognize(one_of("<>≤≥")), tag_no_case("up to")));
+    if let Ok((rest, (comparator, (limit, _)))) = (spaced(comparator), number).parse(input) {
+        let key = match comparator {
+            "<" => up_to(limit.saturating_sub(1)),
+            ">" => from(limit.saturating_add(1)),
+            ">=" | "≥" => from(limit),
+            _ => up_to(limit),
+        };
+        return Ok((rest, key));
+    }
+    let (rest, (first, top)) = number(input)?;
+    let range = |(last, top)| {
+        let high = if last < first { top } else { last };
+        (first <= high).then_some(Key { low: first, high })
+    };
+    let direction = |word: &str| match &*word.to_lowercase() {
+        "more" | "higher" | "above" | "over" | "greater" | "better" | "up" => Some(from(first)),
+        "less" | "lower" | "below" | "under" | "fewer" | "worse" => Some(up_to(first)),
+        _ => None,
+    };
+    let through = spaced(alt((tag(".."), tag_no_case("to"), recognize((dash, opt(tag("- ")))))));
+    let open = alt((
+        map_opt(preceded(through, number), range),
+        map_opt(preceded(spaced(alt((tag_no_case("or"), tag_no_case("and")))), alpha1), direction),
+        value(from(first), tag("+")),
+        value(up_to(first), dash),
+    ));
+    let (rest, key) = opt(open).parse(rest)?;
+    Ok((rest, key.unwrap_or(Key::just(if top > 10 { top } else { first }))))
+}

@@ -1,0 +1,134 @@
+//! Random tables as people keep them: file → cells → shape → the chance of each row.
+
+mod cells;
+mod delimited;
+mod die;
+mod key_columns;
+mod keys;
+mod markdown;
+mod names;
+mod picker;
+mod plain;
+mod problem;
+mod shape;
+mod view;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cells::Cells;
+pub use die::mentions_dice;
+pub use picker::Picker;
+use problem::Problem;
+pub use shape::Shape;
+pub use view::{Request, View};
+
+use crate::error::{Error, Result};
+use crate::input::{Reader, Source};
+
+/// A table as it was found, before any sense is made of it.
+#[derive(Debug)]
+pub struct Table {
+    pub name: String,
+    form: Form,
+    cells: Cells,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    /// One cell a row, and no header.
+    List,
+    Pipes,
+    Spreadsheet,
+    Html,
+}
+
+/// The tables of one file.
+#[derive(Debug)]
+pub struct Document {
+    pub path: PathBuf,
+    pub source: Arc<Source>,
+    pub tables: Vec<Table>,
+    /// For each name in lower case, the first table that has it, and whether others do too.
+    by_name: HashMap<String, (usize, bool)>,
+}
+
+/// Whether a link may take this for the name of a file of tables.
+pub fn has_table_extension(path: &Path) -> bool {
+    matches!(&*extension(path), "md" | "markdown" | "csv" | "tsv" | "txt")
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Document {
+    pub fn open(path: &Path, reader: &mut Reader) -> Result<Self> {
+        let extension = extension(path);
+        let unsupported = match &*extension {
+            "xlsx" | "xlsm" | "xls" | "ods" | "numbers" => Some("a workbook"),
+            "html" | "htm" => Some("an HTML page"),
+            "docx" | "doc" | "odt" | "rtf" | "pdf" => Some("a word processor's document"),
+            "json" | "yaml" | "yml" | "xml" => Some("structured data"),
+            _ => None,
+        };
+        if let Some(form) = unsupported {
+            return Err(Error::new(Problem::Unsupported(form)).concerning(path.display()));
+        }
+        let mut source = reader.open(path)?;
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let tables = match &*extension {
+            "csv" => delimited::read(&source, b",;\t", name)?,
+            "tsv" | "tab" => delimited::read(&source, b"\t", name)?,
+            "md" | "markdown" => markdown::read(&mut source.text, name),
+            _ if markdown::has_table(&source.text) => markdown::read(&mut source.text, name),
+            _ if plain::has_tabs_throughout(&source.text) => delimited::read(&source, b"\t", name)?,
+            _ => plain::read(&source, name),
+        };
+        Ok(Self::new(path, source.into(), tables))
+    }
+
+    pub fn new(path: &Path, source: Arc<Source>, mut tables: Vec<Table>) -> Self {
+        tables.retain(|table| table.cells.len() > 0);
+        let mut by_name = HashMap::new();
+        for (index, table) in tables.iter().enumerate() {
+            by_name
+                .entry(table.name.to_lowercase())
+                .and_modify(|(_, shared)| *shared = true)
+                .or_insert((index, false));
+        }
+        if by_name.len() < tables.len() {
+            for index in names::number_twins(tables.iter_mut().map(|table| &mut table.name).collect()) {
+                by_name.insert(tables[index].name.to_lowercase(), (index, false));
+            }
+        }
+        Self { path: path.into(), source, tables, by_name }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.tables.iter().map(|table| &*table.name)
+    }
+
+    /// The table that has just this name, in any case.
+    pub fn named(&self, name: &str) -> Option<Result<usize>> {
+        let &(index, is_shared) = self.by_name.get(&name.trim().to_lowercase())?;
+        Some(if is_shared { self.find(Some(name)) } else { Ok(index) })
+    }
+
+    /// The table that has this name or part of a name, or with none the only table.
+    pub fn find(&self, name: Option<&str>) -> Result<usize> {
+        match (name, self.tables.len()) {
+            (_, 0) => Err(Error::new(Problem::NoTables)),
+            (None, 1) => Ok(0),
+            (None, count) => Err(Error::new(Problem::WhichTable(count, names::listed(self.names())))),
+            (Some(name), _) => names::find("table", name, self.names()),
+        }
+        .map_err(|error| error.concerning(self.path.display()))
+    }
+
+    pub fn shape(&self, table: usize) -> Result<Shape> {
+        let table = &self.tables[table];
+        Shape::of(table, &self.source).map_err(|error| error.concerning(&table.name))
+    }
+}

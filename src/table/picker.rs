@@ -1,0 +1,240 @@
+//! From a table's keys or weights to a die, and the row for each of its results.
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+use rand_distr::Exp1;
+
+use super::die;
+use super::keys::{self, Key};
+use super::problem::Problem;
+use super::view::{Chances, View};
+use crate::clippings::{Clippings, Place};
+use crate::error::{Error, Mistakes, Result};
+use crate::notation::parse_expression;
+use crate::number::Number;
+use crate::odds::Reach;
+use crate::plan::distribution::Weights;
+use crate::plan::{Plan, Scope};
+use crate::roll::Values;
+
+pub struct Picker {
+    pub die: Plan,
+    notation: String,
+    reach: Reach,
+    /// In order: the highest result that brings up a row, and the row.
+    bands: Vec<(i64, u32)>,
+    /// The row for each result from the lowest on, if those are few.
+    listed: Option<(i32, Vec<u32>)>,
+    /// A row that the table's own die can never bring up.
+    pub stranded: Option<Key>,
+}
+
+impl Picker {
+    /// `dice` overrides the table's die.
+    pub fn new(
+        view: &View,
+        dice: Option<(&str, &Place)>,
+        scope: &Scope,
+        clippings: &mut Clippings,
+    ) -> Result<Self> {
+        let header = &view.shape.header;
+        let (mut keys, notation) = match (view.chances, dice) {
+            (Chances::Keys(column), Some((dice, _))) => (read_keys(view, column)?, dice.into()),
+            (Chances::Keys(column), None) => {
+                let keys = read_keys(view, column)?;
+                let extent = keys.iter().map(|(key, _)| *key).reduce(Key::union).unwrap_or(Key::ALL);
+                let die = die::for_keys(view.named_die()?.as_deref(), extent);
+                (keys, die.map_err(|problem| header.error(&view.shape.headers[column], problem))?)
+            }
+            (_, Some((dice, _))) => (numbered(1.., view), dice.into()),
+            (Chances::Weights(column), None) => weighted(view, column)?,
+            (Chances::Even, None) => in_order(view),
+        };
+        let expr = clippings.parse(&notation, dice.map_or(header, |(_, place)| place))?;
+        let die = Plan::of(&expr, scope).map_err(|error| clippings.locate(error))?;
+        let reach = Reach::of(&die);
+        let reach = reach.ok_or_else(|| {
+            clippings.locate(Error::at(expr.span, Problem::FractionalDie(notation.clone())))
+        })?;
+        keys.sort_by_key(|(key, _)| key.low);
+        let mut stranded = None;
+        if dice.is_some() {
+            open_the_ends(&mut keys);
+        } else {
+            read_zero_as_top(&mut keys, &reach);
+            stranded = keys.iter().map(|(key, _)| *key).find(|key| reach.within(key.low, key.high).is_none());
+        }
+        let mut picker = Self { die, notation, reach, bands: Vec::new(), listed: None, stranded };
+        picker.cover(&keys, view)?;
+        picker.list_rows();
+        Ok(picker)
+    }
+
+    /// Finds the bands, and every result that has no row or two.
+    fn cover(&mut self, keys: &[(Key, u32)], view: &View) -> Result<()> {
+        let mut mistakes = Mistakes::default();
+        let reached = |low: i64, high: i64| {
+            self.reach.within(low, high).map(|(low, high)| Key { low, high }.to_string())
+        };
+        let gap = |numbers| Problem::Gap(self.notation.clone(), numbers);
+        let column = if let Chances::Keys(column) = view.chances { column } else { view.columns[0] };
+        let at = |row: u32, problem| view.place(row as usize).error(view.cell(row as usize, column), problem);
+        for &(key, row) in keys {
+            let (covered, last_row) = self.bands.last().copied().unwrap_or((i64::MIN, row));
+            if key.low > covered {
+                if let Some(numbers) = reached(covered + 1, key.low - 1) {
+                    mistakes.add(|| at(row, gap(numbers)));
+                }
+            } else if let Some(numbers) = reached(key.low, key.high.min(covered)).filter(|_| row != last_row)
+            {
+                let other = view.place(last_row as usize);
+                mistakes.add(|| at(row, Problem::Overlap(numbers, other.source.line_at(other.offset))));
+            }
+            self.bands.extend((key.high > covered).then_some((key.high, row)));
+        }
+        let (covered, last_row) = self.bands.last().copied().unwrap_or((i64::MIN, 0));
+        if let Some(numbers) = covered.checked_add(1).and_then(|next| reached(next, i64::MAX)) {
+            mistakes.add(|| at(last_row, gap(numbers)));
+        }
+        mistakes.into_result()
+    }
+
+    fn list_rows(&mut self) {
+        let bounds = self.die.bounds;
+        if bounds.is_small() && bounds.high - bounds.low < (1024 + 4 * self.bands.len()) as f64 {
+            let mut band = 0;
+            let row = |result: i64| {
+                band += self.bands[band..self.bands.len() - 1]
+                    .iter()
+                    .take_while(|(high, _)| *high < result)
+                    .count();
+                self.bands[band].1
+            };
+            self.listed =
+                Some((bounds.low as i32, (bounds.low as i64..=bounds.high as i64).map(row).collect()));
+        }
+    }
+
+    /// The row for each result of the die.
+    pub fn rows(&self, results: &Values) -> Vec<u32> {
+        if let (Values::Small(results), Some((lowest, rows))) = (results, &self.listed) {
+            let row =
+                |result: &i32| rows.get(result.wrapping_sub(*lowest) as usize).copied().unwrap_or_default();
+            return results.iter().map(row).collect();
+        }
+        let row = |result: Number| {
+            let result = result.to_i64().unwrap_or_default();
+            self.bands[self.bands.partition_point(|(high, _)| *high < result).min(self.bands.len() - 1)].1
+        };
+        results.iter().map(row).collect()
+    }
+
+    /// All the rows, as they are drawn without repeats. Each row waits an exponential time at the rate of
+    /// its chance, which orders them as drawing and removing would.
+    pub fn without_repeats(&self, draws: u64, mut stream: ChaCha8Rng) -> Result<Vec<u32>> {
+        if !self.reach.is_exact {
+            return Err(Error::new(Problem::UnknownOdds(self.notation.clone())));
+        }
+        let rows = self.bands.iter().map(|(_, row)| *row as usize + 1).max().unwrap_or_default();
+        let (mut chances, mut low) = (vec![0.0; rows], i64::MIN);
+        for &(high, row) in &self.bands {
+            chances[row as usize] += self.reach.chance(low, high);
+            low = high.saturating_add(1);
+        }
+        let possible = chances.into_iter().zip(0..).filter(|(chance, _)| *chance > 0.0);
+        let mut waits: Vec<(f64, u32)> =
+            possible.map(|(chance, row)| (stream.sample::<f64, _>(Exp1) / chance, row)).collect();
+        if draws > waits.len() as u64 {
+            let rows = format!("{} row{}", waits.len(), if waits.len() == 1 { "" } else { "s" });
+            return Err(Error::new(Problem::TooFewRows(draws, rows)));
+        }
+        waits.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
+        Ok(waits.into_iter().map(|(_, row)| row).collect())
+    }
+
+    /// What it took to make, as so many bytes of entries.
+    pub fn size(&self) -> usize {
+        self.reach.effort + self.listed.as_ref().map_or(0, |(_, rows)| rows.len() / 4)
+    }
+}
+
+fn read_keys(view: &View, column: usize) -> Result<Vec<(Key, u32)>> {
+    let (mut keys, mut mistakes) = (Vec::with_capacity(view.len()), Mistakes::default());
+    for row in 0..view.len() {
+        let cell = view.cell(row, column);
+        match keys::read(cell) {
+            Some(read) => keys.extend(read.into_iter().map(|key| (key, row as u32))),
+            None if cell.is_empty() => mistakes.add(|| view.place(row).error(cell, Problem::MissingKey)),
+            None => mistakes.add(|| view.place(row).error(cell, Problem::BadKey(cell.into()))),
+        }
+    }
+    mistakes.into_result()?;
+    if keys.is_empty() { Err(view.shape.header.error("", Problem::NoRows)) } else { Ok(keys) }
+}
+
+fn numbered(numbers: impl Iterator<Item = i64>, view: &View) -> Vec<(Key, u32)> {
+    numbers.map(Key::just).zip(0..view.len() as u32).collect()
+}
+
+/// Rows without keys are as likely as one another, unless a die above them has a result for each.
+fn in_order(view: &View) -> (Vec<(Key, u32)>, String) {
+    let fitting = || {
+        let named = view.named_die().ok()??;
+        let die = die::for_keys(Some(&named), Key::just(111)).ok()?;
+        let reach = Reach::of(&Plan::of(&parse_expression(&die, 0).ok()?, &Scope::default()).ok()?)?;
+        (reach.is_exact && reach.results().take(view.len() + 1).count() == view.len())
+            .then(|| (numbered(reach.results(), view), die))
+    };
+    fitting().unwrap_or_else(|| (numbered(1.., view), format!("d{}", view.len())))
+}
+
+fn weighted(view: &View, column: usize) -> Result<(Vec<(Key, u32)>, String)> {
+    let (mut weights, mut mistakes) = (Vec::with_capacity(view.len()), Mistakes::default());
+    for row in 0..view.len() {
+        let cell = view.cell(row, column);
+        match read_weight(cell) {
+            Some(weight) => weights.push(weight),
+            None => mistakes.add(|| view.place(row).error(cell, Problem::BadWeight(cell.into()))),
+        }
+    }
+    mistakes.into_result()?;
+    let weights = Weights::new(&weights).map_err(|fault| view.shape.header.error("", fault))?;
+    let mut high = 0;
+    let keys = weights.each().zip(0..).filter(|(weight, _)| *weight > 0).map(|(weight, row)| {
+        high += weight as i64;
+        (Key { low: high - weight as i64 + 1, high }, row)
+    });
+    Ok((keys.collect(), format!("d{}", weights.total())))
+}
+
+/// A percent sign is allowed, and so is a decimal comma where it cannot mark thousands.
+fn read_weight(cell: &str) -> Option<Number> {
+    if keys::read(cell).is_some_and(|keys| keys.is_empty()) {
+        return Some(Number::ZERO);
+    }
+    let written = cell.trim_end_matches('%');
+    let constant =
+        |text: &str| Plan::of(&parse_expression(text, 0).ok()?, &Scope::default()).ok()?.to_constant();
+    let is_plain = written.trim().chars().all(|c| c.is_ascii_digit() || ".,/".contains(c));
+    is_plain.then(|| constant(written).or_else(|| constant(&written.replace(',', "."))))?
+}
+
+/// Makes a result past either end take the end row.
+fn open_the_ends(keys: &mut [(Key, u32)]) {
+    keys.iter_mut().take(1).for_each(|(key, _)| key.low = i64::MIN);
+    keys.iter_mut()
+        .map(|(key, _)| key)
+        .max_by_key(|key| key.high)
+        .into_iter()
+        .for_each(|key| key.high = i64::MAX);
+}
+
+/// A d10 has 0 for its 10, and a d100 has 00.
+fn read_zero_as_top(keys: &mut Vec<(Key, u32)>, reach: &Reach) {
+    let Some((1, top @ (10 | 100 | 1000))) = reach.within(i64::MIN, i64::MAX) else { return };
+    if keys[0].0.low == 0 && !keys.iter().any(|(key, _)| key.holds(top)) {
+        let (key, row) = keys[0];
+        keys.drain(..usize::from(key.high == 0));
+        keys.insert(keys.partition_point(|(key, _)| key.low < top), (Key::just(top), row));
+    }
+}

@@ -1,0 +1,228 @@
+//! Rolls on the tables of a file.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::clippings::Place;
+use crate::error::{Mistakes, Result};
+use crate::input::Reader;
+use crate::number::Precision;
+use crate::output::{Format, Records, shown};
+use crate::roll::{Batch, Column, Lanes, Purpose, Roller, Schedule};
+use crate::run::records::RecordRun;
+use crate::run::{Cursor, Output, Settings};
+use crate::table::{Document, Request, View};
+use crate::template::{Compiler, Deck, Filler, Library, Style};
+use crate::text::joined;
+
+/// The random tables in a Markdown, CSV, TSV or plain text file.
+#[derive(Debug)]
+pub struct Tables {
+    document: Rc<Document>,
+    reader: Reader,
+}
+
+/// Which table to roll on, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Draw {
+    /// Its name, or a part that no other name has. The only table of a file needs none.
+    pub table: Option<String>,
+    /// The columns to give, if not all, and which column of keys to roll on, if there are several.
+    pub columns: Vec<String>,
+    /// Notation to roll instead of the table's die. A result past either end takes the end row.
+    pub dice: Option<String>,
+    /// The column that says how likely each row is.
+    pub weight: Option<String>,
+    /// Whether each column gets a roll of its own.
+    pub each: bool,
+    /// Whether a row that was drawn is removed.
+    pub unique: bool,
+    /// Whether the dice and links in entries stay as they are.
+    pub raw: bool,
+}
+
+/// One roll of a result, and the columns that it gives.
+struct Pick {
+    deck: Deck,
+    names: Vec<String>,
+    /// The rows that `unique` has drawn.
+    order: Option<Vec<u32>>,
+}
+
+impl Tables {
+    /// Reads a file. Its extension says what form it has, and `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut reader = Reader::default();
+        Ok(Self { document: Document::open(path, &mut reader)?.into(), reader })
+    }
+
+    fn compiler<'a>(&self, settings: &'a Settings) -> Result<(Compiler<'a>, usize)> {
+        let mut compiler = Compiler::new(settings, self.reader)?;
+        let document = compiler.shelf.add(self.document.clone());
+        Ok((compiler, document))
+    }
+
+    /// Rolls `settings.times` results, and writes each on a line.
+    pub fn write(
+        &self,
+        draw: &Draw,
+        settings: &Settings,
+        destination: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        let (mut compiler, document) = self.compiler(settings)?;
+        let shape = compiler.shape(document, self.document.find(draw.table.as_deref())?)?;
+        let request = Request { columns: &draw.columns, weight: draw.weight.as_deref(), each: draw.each };
+        let dice = draw.dice.as_deref().map(|dice| (dice, Place::typed(dice)));
+        let style = if draw.raw { Style::Raw } else { Style::Entry };
+        let mut picks = Vec::new();
+        for view in shape.views(request).map_err(|error| error.concerning(&shape.name))? {
+            let dice = dice.as_ref().map(|(dice, place)| (*dice, place));
+            let deck = compiler.deck(&view, view.columns.chunks(1), dice, (document, style))?;
+            let stream = settings.seed.streams(picks.len() as u64, Purpose::Order).at(0);
+            let order = draw.unique.then(|| deck.picker.without_repeats(settings.times, stream)).transpose();
+            let order = order.map_err(|error| error.concerning(&shape.name))?;
+            picks.push(Pick {
+                deck,
+                names: view.columns.iter().map(|&at| shape.names[at].clone()).collect(),
+                order,
+            });
+        }
+        compiler.follow_links()?;
+
+        let library = &compiler.library;
+        let mut records = Records::default();
+        let names = || picks.iter().flat_map(|pick| &pick.names);
+        names().enumerate().for_each(|(column, name)| records.add(name, column, Precision::default()));
+        if settings.show {
+            records.add_dice(names().count(), settings.format);
+        }
+        let cost = picks.iter().map(|pick| library.deck_cost(&pick.deck)).sum();
+        let run = RecordRun { settings, records, header: false, cost, is_sequential: false };
+        let rows = |first| {
+            Cursor::scheduled(Schedule::of(cost), first, |results| roll(&picks, library, settings, results))
+        };
+        Output::to(destination, settings, |output| run.write(output, rows))
+    }
+
+    /// Writes the name, die, number of rows and columns of each table.
+    pub fn list(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
+        if self.document.tables.is_empty() {
+            return self.document.find(None).map(drop);
+        }
+        let mut columns = [(); 4].map(|()| Vec::new());
+        for (index, name) in self.document.names().enumerate() {
+            let described = self.document.shape(index).and_then(|shape| {
+                let views = shape.every_view()?;
+                let mut dice: Vec<String> = views.iter().map(View::die_in_words).collect();
+                dice.dedup();
+                let rows = views.iter().map(View::len).max().unwrap_or_default();
+                let listed =
+                    if views.len() > 1 { (0..shape.names.len()).collect() } else { shape.result_columns() };
+                Ok([
+                    joined(dice, ", "),
+                    rows.to_string(),
+                    joined(listed.into_iter().map(|at| &shape.names[at]), ", "),
+                ])
+            });
+            let [die, rows, names] =
+                described.unwrap_or_else(|_| ["?", "?", "unreadable: see --check"].map(String::from));
+            columns
+                .iter_mut()
+                .zip([name.into(), die, rows, names])
+                .for_each(|(column, cell)| column.push(Cow::Owned(cell)));
+        }
+        let listing = Batch {
+            len: self.document.tables.len(),
+            columns: columns.map(Column::Texts).into(),
+            ..Batch::default()
+        };
+        let mut records = Records::default();
+        for (column, name) in ["table", "die", "rows", "columns"].into_iter().enumerate() {
+            records.add(name, column, Precision::default());
+        }
+        let settings = &Settings { times: listing.len as u64, ..settings.clone() };
+        let run =
+            RecordRun { settings, records, header: true, cost: Default::default(), is_sequential: true };
+        Output::to(destination, settings, |output| run.write(output, |_| Cursor::new(|| listing.clone())))
+    }
+
+    /// Gives the number of tables, or one error that tells of every mistake in them.
+    pub fn check(&self, settings: &Settings) -> Result<usize> {
+        let (mut compiler, document) = self.compiler(settings)?;
+        let mut mistakes = Mistakes::default();
+        if self.document.tables.is_empty() {
+            self.document.find(None)?;
+        }
+        for table in 0..self.document.tables.len() {
+            let Some(shape) = mistakes.note(compiler.shape(document, table)) else {
+                if mistakes.is_full() { break } else { continue }
+            };
+            for view in mistakes
+                .note(shape.every_view().map_err(|error| error.concerning(&shape.name)))
+                .iter()
+                .flatten()
+            {
+                if !mistakes.is_full() {
+                    mistakes.note(compiler.deck(
+                        view,
+                        [&view.columns[..]].into_iter(),
+                        None,
+                        (document, Style::Entry),
+                    ));
+                }
+            }
+        }
+        mistakes.note(compiler.follow_links());
+        mistakes.into_result().map(|()| self.document.tables.len())
+    }
+}
+
+fn roll<'a>(picks: &'a [Pick], library: &'a Library, settings: &Settings, results: Range<u64>) -> Batch<'a> {
+    let roller =
+        Roller::for_batch(settings.seed.streams(0, Purpose::Results), results.clone(), settings.detail());
+    roller.batch(Vec::new(), |roller, rows, columns| {
+        let (lanes, notation, mut dice) = (Lanes { rows, inputs: &[] }, &library.clippings.text, Vec::new());
+        for Pick { deck, names, order } in picks {
+            let filler = Filler::new(library, settings.precision, &deck.name);
+            let label = || if picks.len() == 1 { "roll".into() } else { format!("{} roll", names[0]) };
+            let chosen: Vec<u32> = match order {
+                // The last batch may reach past the end of the run, and of the table.
+                Some(order) => results
+                    .clone()
+                    .map(|draw| order.get(draw as usize).copied().unwrap_or_default())
+                    .collect(),
+                None => {
+                    let values = filler.values(roller, &deck.picker.die, lanes)?;
+                    if let Some(mut shown) = shown::dice(roller, notation, Some(deck.picker.die.span)) {
+                        if settings.format != Format::Json {
+                            shown
+                                .iter_mut()
+                                .zip(values.iter())
+                                .for_each(|(text, value)| *text = format!("{value} = {text}").into());
+                        }
+                        dice.push((label(), Column::Texts(shown)));
+                    }
+                    deck.picker.rows(&values)
+                }
+            };
+            if order.is_some() && settings.show {
+                dice.push((
+                    "row".into(),
+                    Column::Texts(chosen.iter().map(|row| (row + 1).to_string().into()).collect()),
+                ));
+            }
+            for (entries, name) in deck.columns.iter().zip(names) {
+                columns.push(Column::Texts(filler.chosen(roller, entries, &chosen, lanes)?));
+                dice.extend(
+                    shown::dice(roller, notation, None).map(|shown| (name.clone(), Column::Texts(shown))),
+                );
+            }
+        }
+        columns.extend(settings.detail().map(|detail| shown::joined_dice(&dice, rows.len(), detail)));
+        Ok(())
+    })
+}

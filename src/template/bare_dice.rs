@@ -1,0 +1,91 @@
+//! Finds `NdS`, `NdS±K` and `NdS×K` in prose. What could be part of something longer is left alone.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while, take_while_m_n};
+use nom::character::complete::{char, digit0, digit1, one_of, satisfy};
+use nom::combinator::{not, opt, recognize, verify};
+use nom::multi::many0_count;
+use nom::{IResult, Parser};
+
+use super::pieces::Piece;
+use crate::notation::MINUS_SIGNS;
+
+/// It goes through the stretches of prose in one entry.
+#[derive(Default)]
+pub struct Finder {
+    open_brackets: usize,
+}
+
+impl Finder {
+    pub fn split<'a>(&mut self, text: &'a str, pieces: &mut Vec<Piece<'a>>) {
+        let (mut done, mut previous) = (0, b' ');
+        for (at, byte) in text.bytes().enumerate() {
+            match byte {
+                b'(' => self.open_brackets += 1,
+                b')' => self.open_brackets = self.open_brackets.saturating_sub(1),
+                b'0'..=b'9' | b'd' | b'D'
+                    if !previous.is_ascii_alphanumeric() && at >= done && self.open_brackets == 0 =>
+                {
+                    if let Ok((rest, dice)) = dice(&text[at..])
+                        && !goes_on_from(&text[..at])
+                        && !goes_on(rest)
+                    {
+                        pieces.extend([Piece::Text(&text[done..at]), Piece::BareDice(dice)]);
+                        done = at + dice.len();
+                    }
+                }
+                _ => {}
+            }
+            previous = byte;
+        }
+        pieces.push(Piece::Text(&text[done..]));
+    }
+}
+
+fn is_operator(c: char) -> bool {
+    "+×xX*".contains(c) || MINUS_SIGNS.contains(&c)
+}
+
+fn dice(input: &str) -> IResult<&str, &str, ()> {
+    let spaces = || take_while(char::is_whitespace);
+    let thousands = (char(','), take_while_m_n(3, 3, |c: char| c.is_ascii_digit()), not(digit1));
+    // In `d4 +1 arrows` the 1 belongs to the arrows.
+    let operator =
+        verify((spaces(), satisfy(is_operator), spaces()), |(before, _, after): &(&str, _, &str)| {
+            before.is_empty() || !after.is_empty()
+        });
+    let constant = (operator, digit1, many0_count(thousands));
+    recognize((digit0, one_of("dD"), alt((digit1, tag("%"))), opt(constant))).parse(input)
+}
+
+fn starts_number(text: &str) -> bool {
+    text.trim_start().trim_start_matches(['d', 'D', '(']).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Whether the text before dice makes them part of a word or a sum.
+fn goes_on_from(before: &str) -> bool {
+    let ends_number = |text: &str| text.trim_end().ends_with(|c: char| c.is_ascii_digit() || c == ')');
+    let mut earlier = before.trim_end().chars();
+    match (before.chars().next_back(), earlier.next_back()) {
+        (Some(touching), _) if touching.is_alphanumeric() || "_@#=".contains(touching) => true,
+        (Some('.' | ','), _) => ends_number(earlier.as_str()),
+        (_, Some('+' | '×' | '*')) => !earlier.as_str().is_empty(),
+        (_, Some(sign)) if is_operator(sign) || "/÷^".contains(sign) => ends_number(earlier.as_str()),
+        _ => false,
+    }
+}
+
+/// The same for the text after them.
+fn goes_on(after: &str) -> bool {
+    let mut later = after.trim_start().chars();
+    match (after.chars().next(), later.next()) {
+        (Some(touching), _) if touching.is_alphanumeric() || touching == '_' => true,
+        (Some('.' | ','), _) => later.as_str().starts_with(|c: char| c.is_ascii_digit()),
+        (_, Some('+' | '×' | '÷' | '^')) => true,
+        (_, Some('x' | 'X')) => {
+            !later.as_str().starts_with(char::is_alphabetic) || starts_number(later.as_str())
+        }
+        (_, Some(sign)) if is_operator(sign) || sign == '/' => starts_number(later.as_str()),
+        _ => false,
+    }
+}

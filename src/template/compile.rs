@@ -1,0 +1,292 @@
+//! Texts and tables to templates and decks.
+
+use std::collections::HashMap;
+
+use super::links::{Shelf, Target};
+use super::pieces::{Blank, Piece, pieces};
+use super::{Deck, Filling, Library, Part, Template};
+use crate::clippings::Place;
+use crate::error::{Error, Mistakes, Result};
+use crate::input::Reader;
+use crate::limits::{self, Limit};
+use crate::plan::{Cost, Plan, Scope};
+use crate::run::Settings;
+use crate::table::{Picker, Request, Shape, View};
+
+#[derive(Debug, thiserror::Error)]
+#[error("[[{0}]] names no table\n{1}")]
+struct DeadLink(String, String);
+
+/// How texts are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// A link that names no table is an error.
+    Sheet,
+    /// Such a link stays text.
+    Entry,
+    /// Everything stays text.
+    Raw,
+}
+
+pub struct Compiler<'a> {
+    settings: &'a Settings,
+    pub scope: Scope,
+    /// The sheet's columns of text, by name in lower case.
+    text_columns: HashMap<String, u32>,
+    pub shelf: Shelf,
+    pub library: Library,
+    rolls: HashMap<String, u32>,
+    /// What each link, in each document, leads to.
+    links: HashMap<(usize, String), Option<u32>>,
+    decks: HashMap<Target, u32>,
+    /// The decks that links lead to, in order, and where the first link to each stands.
+    targets: Vec<(Target, Place)>,
+    decks_built: usize,
+    size: usize,
+    warnings: usize,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(settings: &'a Settings, reader: Reader) -> Result<Self> {
+        Ok(Self {
+            settings,
+            scope: settings.scope()?,
+            text_columns: HashMap::new(),
+            shelf: Shelf::new(reader),
+            library: Library::default(),
+            rolls: HashMap::new(),
+            links: HashMap::new(),
+            decks: HashMap::new(),
+            targets: Vec::new(),
+            decks_built: 0,
+            size: 0,
+            warnings: 0,
+        })
+    }
+
+    /// Lets later texts say `{@name}` for a column of text.
+    pub fn add_text_column(&mut self, name: &str, column: usize, cost: Cost) {
+        self.text_columns.insert(name.into(), self.library.columns.len() as u32);
+        self.library.columns.push((column, cost));
+    }
+
+    /// One template of the texts, with spaces between them. They stand at `place` in `document`.
+    pub fn template<'t>(
+        &mut self,
+        texts: impl IntoIterator<Item = &'t str>,
+        place: impl Fn() -> Place,
+        document: usize,
+        style: Style,
+    ) -> Result<Template> {
+        let first = self.library.parts.len();
+        for (position, text) in texts.into_iter().filter(|text| !text.is_empty()).enumerate() {
+            self.add_text(first, if position == 0 { "" } else { " " });
+            if style == Style::Raw
+                || !text.bytes().any(|byte| matches!(byte, b'0'..=b'9' | b'%' | b'{' | b'['))
+            {
+                self.add_text(first, text);
+                continue;
+            }
+            for piece in pieces(text) {
+                self.add_piece(first, piece, &place, document, style)?;
+            }
+        }
+        Ok(Template(first as u32..self.library.parts.len() as u32))
+    }
+
+    fn add_piece(
+        &mut self,
+        first: usize,
+        piece: Piece,
+        place: impl Fn() -> Place,
+        document: usize,
+        style: Style,
+    ) -> Result<()> {
+        match piece {
+            Piece::Text(text) => self.add_text(first, text),
+            // What cannot be rolled, like `d0`, was not meant to be.
+            Piece::BareDice(dice) => match self.bare_dice(dice, place)? {
+                Some(roll) => {
+                    self.library.parts.push(Part::Once(Filling::Roll(roll)));
+                    [" (", dice, ")"].iter().for_each(|text| self.add_text(first, text));
+                }
+                None => self.add_text(first, dice),
+            },
+            Piece::Blank { times, blank, written } => {
+                let column =
+                    |roll: &str| self.text_columns.get(&roll.strip_prefix('@')?.to_lowercase()).copied();
+                let filling = match blank {
+                    Blank::Roll(roll) if let (None, Some(column)) = (times, column(roll)) => {
+                        self.library.parts.push(Part::Column(column));
+                        return Ok(());
+                    }
+                    Blank::Roll(roll) => Some(Filling::Roll(self.roll(roll, &place)?)),
+                    Blank::Link(link) => self.link(link, &place, document, style)?.map(Filling::Draw),
+                };
+                let times = times.map(|times| self.roll(times, &place)).transpose()?;
+                match (times, filling) {
+                    (None, Some(filling)) => self.library.parts.push(Part::Once(filling)),
+                    (Some(times), Some(filling)) => self.library.parts.push(Part::Repeated(times, filling)),
+                    (_, None) => self.add_text(first, written),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds to the template whose first part is `first`.
+    fn add_text(&mut self, first: usize, text: &str) {
+        let Library { text: all, parts, .. } = &mut self.library;
+        let start = all.len() as u32;
+        all.push_str(&crate::text::printable(text));
+        match parts[first..].last_mut() {
+            _ if text.is_empty() => {}
+            Some(Part::Text(last)) => last.end = all.len() as u32,
+            _ => parts.push(Part::Text(start..all.len() as u32)),
+        }
+    }
+
+    fn bare_dice(&mut self, dice: &str, place: impl Fn() -> Place) -> Result<Option<u32>> {
+        let can_be_rolled = self.rolls.contains_key(dice)
+            || crate::notation::parse_expression(dice, 0)
+                .and_then(|expr| Plan::of(&expr, &self.scope))
+                .is_ok();
+        can_be_rolled.then(|| self.roll(dice, place)).transpose()
+    }
+
+    fn roll(&mut self, notation: &str, place: impl Fn() -> Place) -> Result<u32> {
+        if let Some(&known) = self.rolls.get(notation) {
+            return Ok(known);
+        }
+        let Library { clippings, rolls, .. } = &mut self.library;
+        let expr = clippings.parse(notation, &place())?;
+        rolls.push(Plan::of(&expr, &self.scope).map_err(|error| clippings.locate(error))?);
+        self.rolls.insert(notation.into(), rolls.len() as u32 - 1);
+        Ok(rolls.len() as u32 - 1)
+    }
+
+    fn link(
+        &mut self,
+        link: &str,
+        place: impl Fn() -> Place,
+        document: usize,
+        style: Style,
+    ) -> Result<Option<u32>> {
+        /// What it takes to look for a link's file, as so many bytes of entries.
+        const SIZE: usize = 200;
+        let key = (document, link.to_owned());
+        if let Some(&known) = self.links.get(&key) {
+            return Ok(known);
+        }
+        self.grow(SIZE)?;
+        let deck = self.shelf.resolve(link, document)?.map(|target| {
+            *self.decks.entry(target.clone()).or_insert_with(|| {
+                self.targets.push((target, place()));
+                self.targets.len() as u32 - 1
+            })
+        });
+        match deck {
+            None if style == Style::Sheet => {
+                return Err(place().error(link, DeadLink(link.into(), self.shelf.advice(link, document))));
+            }
+            None => self.warn(|compiler| {
+                format!(
+                    "[[{link}]] names no table, and stays text; {}",
+                    compiler.shelf.advice(link, document)
+                )
+            }),
+            Some(_) => {}
+        }
+        self.links.insert(key, deck);
+        Ok(deck)
+    }
+
+    fn warn(&mut self, warning: impl FnOnce(&mut Self) -> String) {
+        const MOST: usize = 20;
+        self.warnings += 1;
+        match self.warnings {
+            ..MOST => self.settings.warn(&warning(self)),
+            MOST => self.settings.warn("further warnings are left out"),
+            _ => {}
+        }
+    }
+
+    fn grow(&mut self, size: usize) -> Result<()> {
+        self.size += size;
+        if self.is_full() { Err(Error::new(Limit::Entries)) } else { Ok(()) }
+    }
+
+    fn is_full(&self) -> bool {
+        self.size > limits::HELD_ENTRIES
+    }
+
+    pub fn shape(&mut self, document: usize, table: usize) -> Result<Shape> {
+        self.grow(0)?;
+        let shape = self.shelf.documents[document].shape(table)?;
+        self.grow(shape.size()).map_err(|error| error.concerning(&shape.name))?;
+        if let Some(header) = &shape.doubtful_header {
+            self.warn(|_| {
+                format!(
+                    "{}: `{header}` is taken for the header; if it is an entry, put a header above it",
+                    shape.name
+                )
+            });
+        }
+        Ok(shape)
+    }
+
+    /// Each of the `groups` of the view's columns becomes one column of the deck.
+    pub fn deck<'g>(
+        &mut self,
+        view: &View,
+        groups: impl Iterator<Item = &'g [usize]>,
+        dice: Option<(&str, &Place)>,
+        (document, style): (usize, Style),
+    ) -> Result<Deck> {
+        let (name, mut mistakes) = (&view.shape.name, Mistakes::default());
+        let picker = mistakes.note(Picker::new(view, dice, &self.scope, &mut self.library.clippings));
+        mistakes.note(self.grow(picker.as_ref().map_or(0, Picker::size)));
+        if let Some(key) = picker.as_ref().and_then(|picker| picker.stranded) {
+            self.warn(|_| {
+                format!("{name}: {} never gives {key}, so that row cannot come up", view.die_in_words())
+            });
+        }
+        let mut columns = Vec::new();
+        for group in groups {
+            let entries = (0..view.len()).map_while(|row| {
+                let cells = group.iter().map(|&column| view.cell(row, column));
+                let goes_on = !mistakes.is_full() && (row == 0 || !self.is_full());
+                goes_on.then(|| mistakes.note(self.template(cells, || view.place(row), document, style)))
+            });
+            columns.push(entries.flatten().collect());
+        }
+        match (mistakes.into_result(), picker) {
+            (Ok(()), Some(picker)) => Ok(Deck { name: name.clone(), picker, columns }),
+            (outcome, _) => Err(outcome.err().unwrap_or_else(|| Error::new(Limit::Entries)).concerning(name)),
+        }
+    }
+
+    /// Builds the decks that the links so far lead to, and those that theirs do.
+    pub fn follow_links(&mut self) -> Result<()> {
+        let mut mistakes = Mistakes::default();
+        while let Some((target, place)) = self.targets.get(self.decks_built).cloned() {
+            self.decks_built += 1;
+            let deck = mistakes.note(self.linked_deck(&target, &place));
+            self.library.linked.extend(deck);
+            if mistakes.is_full() || self.is_full() {
+                break;
+            }
+        }
+        mistakes.into_result()?;
+        self.library.work_out_costs();
+        Ok(())
+    }
+
+    fn linked_deck(&mut self, target: &Target, place: &Place) -> Result<Deck> {
+        let shape = self.shape(target.document, target.table)?;
+        let views = shape.views(Request { columns: target.column.as_slice(), ..Request::default() });
+        let view = views.map_err(|error| error.concerning(&shape.name))?.swap_remove(0);
+        let dice = target.dice.as_deref().map(|dice| (dice, place));
+        self.deck(&view, [&view.columns[..]].into_iter(), dice, (target.document, Style::Entry))
+    }
+}

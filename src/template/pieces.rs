@@ -1,0 +1,77 @@
+//! Cuts an entry into text, rolls and links.
+
+use super::bare_dice;
+use crate::notation::parse_expression;
+use crate::table::mentions_dice;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Piece<'a> {
+    Text(&'a str),
+    /// Dice that stand in the text, and stay there beside their result.
+    BareDice(&'a str),
+    /// What to fill in, how many times if that is said, and all of it as it is written.
+    Blank {
+        times: Option<&'a str>,
+        blank: Blank<'a>,
+        written: &'a str,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blank<'a> {
+    Roll(&'a str),
+    Link(&'a str),
+}
+
+/// Whether a string of a sheet is text rather than notation.
+pub fn is_template(text: &str) -> bool {
+    text.contains('{') || text.contains("[[")
+}
+
+pub fn pieces(text: &str) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let mut prose = bare_dice::Finder::default();
+    let (mut done, mut at) = (0, 0);
+    while let Some(found) = text[at..].find(['{', '[']) {
+        at += found;
+        let Some((piece, len)) = blank(&text[at..]) else {
+            at += 1;
+            continue;
+        };
+        prose.split(&text[done..at], &mut pieces);
+        pieces.push(piece);
+        (done, at) = (at + len, at + len);
+    }
+    prose.split(&text[done..], &mut pieces);
+    pieces
+}
+
+/// The `{…}` or `[[…]]` that `text` starts with, and its length.
+fn blank(text: &str) -> Option<(Piece<'_>, usize)> {
+    let piece = |times, blank, len| Some((Piece::Blank { times, blank, written: &text[..len] }, len));
+    if let Some((target, len)) = link(text) {
+        return piece(None, Blank::Link(target), len);
+    }
+    let rest = text.strip_prefix('{')?;
+    let inside = &rest[..rest.find(['{', '}']).filter(|&end| rest[end..].starts_with('}'))?];
+    let (len, inside) = (inside.len() + 2, inside.trim());
+    // Braces are common in prose. What was surely meant as a roll goes on, to be refused.
+    let is_roll = |text: &str| !text.chars().all(char::is_alphabetic) && parse_expression(text, 0).is_ok();
+    let (times, what) = match inside.split_once('#').filter(|_| !is_roll(inside)) {
+        Some((times, what)) if !times.contains("[[") => (Some(times.trim()), what.trim()),
+        _ => (None, inside),
+    };
+    match link(what) {
+        Some((target, end)) if end == what.len() => piece(times, Blank::Link(target), len),
+        _ if is_roll(what) || mentions_dice(inside) || inside.contains('@') => {
+            piece(times, Blank::Roll(what), len)
+        }
+        _ => None,
+    }
+}
+
+fn link(text: &str) -> Option<(&str, usize)> {
+    let rest = text.strip_prefix("[[")?;
+    let end = rest.find(['[', ']']).filter(|&end| end > 0 && rest[end..].starts_with("]]"))?;
+    Some((rest[..end].trim(), end + 4))
+}
