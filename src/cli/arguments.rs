@@ -16,7 +16,7 @@ pub enum Role<'a> {
     Positional,
 }
 
-/// The role of each argument after the program's name.
+/// The role of each argument after the program's name. The grammar must be built.
 pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Role<'a>> {
     let options = || [grammar].into_iter().chain(grammar.get_subcommands()).flat_map(Command::get_arguments);
     let long_if_valued = |option: &'a Arg| option.get_long().filter(|_| option.get_action().takes_values());
@@ -60,8 +60,12 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
 }
 
 /// Puts the subcommand first, and whatever is not an option after a `--`.
-pub fn for_clap(grammar: &Command, arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+pub fn for_clap(grammar: &mut Command, arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let arguments: Vec<OsString> = arguments.into_iter().skip(1).collect();
+    // To start quickly, the options of subcommands are not defined until they are needed.
+    if arguments.iter().any(|argument| grammar.find_subcommand(argument).is_some()) {
+        grammar.build();
+    }
     let roles =
         roles(grammar, &arguments.iter().map(|argument| argument.to_string_lossy()).collect::<Vec<_>>());
     let (mut arranged, mut positionals) = (vec![OsString::from("roll")], Vec::new());

@@ -70,6 +70,7 @@ pub struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Give the exact chances of a roll
     #[command(help_template = TEMPLATE, before_help = ODDS_EXAMPLES)]

@@ -24,7 +24,7 @@ use flags::{Cli, Command};
 
 pub fn run() -> Result<()> {
     let mut grammar = Cli::command();
-    let arguments = arguments::for_clap(&grammar, std::env::args_os());
+    let arguments = arguments::for_clap(&mut grammar, std::env::args_os());
     let matches = match grammar.try_get_matches_from_mut(arguments) {
         Err(help) if !help.use_stderr() => return Ok(help.print()?),
         matches => matches?,

@@ -10,6 +10,7 @@ use super::flags::{Cli, InitFlags, Shell};
 pub fn run(flags: &InitFlags) -> String {
     let mut grammar = Cli::command();
     if let Some(line) = &flags.quote {
+        grammar.build();
         return quote::quoted(&grammar, line);
     }
     let (shell, before, hook) = match flags.shell {
