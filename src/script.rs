@@ -176,8 +176,17 @@ impl<'a> Entry<'a> {
         let (columns, rows) = (count(1, columns)?, count(2, rows)?);
         let (grids, rows) = if rows == 1 { (1, times) } else { (times, rows) };
         let Settings { total, show, .. } = *settings;
-        let grid =
-            Grid { roll: self.text(), label: self.label, grids, rows, columns, total, show, follows_another };
+        let grid = Grid {
+            roll: self.text(),
+            label: self.label,
+            bounds: plan.bounds,
+            grids,
+            rows,
+            columns,
+            total,
+            show,
+            follows_another,
+        };
         Ok(Placed { source: self.source, span: expr.span, plan, grid, number: self.number })
     }
 }

@@ -43,11 +43,18 @@ impl Roll {
         let streams = seed.streams(0, Purpose::Results);
         let roll = move |results| Roller::for_batch(streams, results, None).column(&self.plan, Vec::new());
         let mut cursor = Some(Cursor::scheduled(Schedule::of(self.plan.cost), 0, roll));
+        let mut ready = Vec::new().into_iter();
         std::iter::from_fn(move || {
-            let result =
-                cursor.as_mut()?.take(1).map(|(batch, rows)| batch.columns[0].numbers().get(rows.start));
-            cursor.take_if(|_| result.is_err());
-            Some(result.map_err(|error| self.source.locate(error)))
+            if ready.len() == 0 {
+                match cursor.as_mut()?.take(u64::MAX) {
+                    Ok((batch, rows)) => {
+                        ready =
+                            Vec::from_iter(rows.map(|row| batch.columns[0].numbers().get(row))).into_iter()
+                    }
+                    Err(error) => return cursor.take().map(|_| Err(self.source.locate(error))),
+                }
+            }
+            ready.next().map(Ok)
         })
     }
 

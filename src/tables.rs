@@ -16,7 +16,7 @@ use crate::run::records::RecordRun;
 use crate::run::{Cursor, Output, Settings};
 use crate::table::{Document, Request, View};
 use crate::template::{Compiler, Deck, Filler, Library, Style};
-use crate::text::joined;
+use crate::text::{joined, printable};
 
 /// The random tables in a Markdown, CSV, TSV or plain text file.
 #[derive(Debug)]
@@ -133,7 +133,7 @@ impl Tables {
             columns
                 .iter_mut()
                 .zip([name.into(), die, rows, names])
-                .for_each(|(column, cell)| column.push(Cow::Owned(cell)));
+                .for_each(|(column, cell)| column.push(Cow::Owned(printable(&cell).into())));
         }
         let listing = Batch {
             len: self.document.tables.len(),

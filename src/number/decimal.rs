@@ -65,6 +65,9 @@ const POWERS_OF_TEN: [i64; limits::PLACES as usize + 1] = {
 };
 
 impl Decimal {
+    /// Below this, four places show fewer than four significant digits.
+    pub const FEWEST_USUAL_UNITS: u32 = 1001;
+
     /// `places` is within the limit, so the units fit.
     #[inline(always)]
     pub fn rounded(value: Number, places: u32, rounding: Rounding) -> Self {
@@ -77,12 +80,17 @@ impl Decimal {
             _ => 0,
         };
         let (negative, magnitude) = match value.0 {
-            Form::Exact(above, super::UNIT) => (above < 0, scaled(above)),
             Form::Exact(above, below) => {
                 let below = below.get().unsigned_abs();
                 let nudged = scaled(above) + nudge(above < 0, below.into());
                 let narrow = u64::try_from(nudged).map(|nudged| (nudged / below).into());
                 (above < 0, narrow.unwrap_or_else(|_| nudged / u128::from(below)))
+            }
+            Form::Real(real)
+                if rounding == Rounding::Nearest
+                    && let Some(units) = Self::nearest_units(real, places) =>
+            {
+                return Self { units: units.into(), places };
             }
             Form::Real(real) => {
                 let (mantissa, shift) = binary_fraction(real);
@@ -93,11 +101,22 @@ impl Decimal {
         Self { units: if negative { -(magnitude as i128) } else { magnitude as i128 }, places }
     }
 
-    /// Four places, or as many as four significant digits take; `None` past the limit.
+    /// A quick way to round a small number. `None` near a tie, where multiplying is too rough.
     #[inline(always)]
+    pub fn nearest_units(real: f64, places: u32) -> Option<i32> {
+        /// Adding this rounds to a whole number, and leaves that in the low bits.
+        const WHOLE_MAKER: f64 = (3u64 << 51) as f64;
+        let product = real * POWERS_OF_TEN[places as usize] as f64;
+        let nearest = product + WHOLE_MAKER;
+        let is_clear = (product.abs() < 1e9) & ((nearest - WHOLE_MAKER - product).abs() < 0.499_999);
+        is_clear.then_some(nearest.to_bits() as i32)
+    }
+
+    /// Four places, or as many as four significant digits take; `None` past the limit.
+    #[inline]
     pub fn significant(value: Number) -> Option<Self> {
         let usual = Self::rounded(value, 4, Rounding::Nearest);
-        if usual.units.abs() > 1000 {
+        if usual.units.abs() >= Self::FEWEST_USUAL_UNITS.into() {
             return Some(usual);
         }
         let size = value.to_f64().abs();

@@ -61,6 +61,12 @@ pub trait Arithmetic: Copy + Ord {
 
     fn from_whole(value: i64) -> Self;
     fn from_number(value: Number) -> Self;
+
+    #[inline(always)]
+    fn above(low: i64, offset: u64) -> Self {
+        Self::from_whole(low.wrapping_add_unsigned(offset))
+    }
+
     fn to_number(self) -> Number;
     fn apply(self, operator: Operator, right: Self) -> Result<Self, Fault>;
 }
@@ -73,6 +79,11 @@ macro_rules! machine_arithmetic {
             #[inline(always)]
             fn from_whole(value: i64) -> Self {
                 value as Self
+            }
+
+            #[inline(always)]
+            fn above(low: i64, offset: u64) -> Self {
+                (low as Self).wrapping_add(offset as Self)
             }
 
             #[inline(always)]

@@ -18,7 +18,7 @@ pub struct Kept {
 
 impl Kept {
     pub fn new(dice: u64, selections: &[Selection]) -> Self {
-        let mut kept = Self { dice, ranks: Vec::from([0..dice]) };
+        let mut kept = Self { dice, ranks: std::iter::once(0..dice).collect() };
         for selection in selections {
             let there = kept.below(dice);
             let (low, high) = selection.ends(there as usize);
@@ -80,17 +80,18 @@ fn from_one_end<W: Weight>(
     for index in (1..faces.len()).rev() {
         behind[index - 1] = W::sum([&behind[index], faces[index].1]);
     }
+    let most_choices = (1..count).fold(W::one(), |choices, leading| choices.scaled(dice - leading + 1, leading));
     let (mut total, mut ahead) = (Polynomial::ZERO, Polynomial::ZERO);
     for (&(worth, weight), behind) in faces.iter().zip(&behind) {
-        let (mut leaders, mut choices) = (Polynomial::term(0, W::one()), W::one());
-        for leading in 0..count {
+        // Horner's rule, from the most dice ahead to none.
+        let (mut hands, mut choices) = (Polynomial::ZERO, most_choices.clone());
+        for leading in (0..count).rev() {
             let ways = choices.times(&at_most_behind(dice - leading, dice - count, weight, behind));
-            total.add(&leaders, i128::from(count - leading) * worth, Some(&ways), budget)?;
-            if leading + 1 < count {
-                leaders = leaders.times(&ahead, budget)?;
-                choices = choices.scaled(dice - leading, leading + 1);
-            }
+            hands = hands.times(&ahead, budget)?;
+            hands.add(&Polynomial::term(i128::from(count - leading) * worth, ways), 0, None, budget)?;
+            choices = choices.scaled(leading, dice - leading + 1);
         }
+        total.add(&hands, 0, None, budget)?;
         ahead.add(&Polynomial::term(worth, weight.clone()), 0, None, budget)?;
     }
     Ok(total)

@@ -15,6 +15,17 @@ fn terms(weights: &[UBig]) -> Vec<(usize, &UBig)> {
     weights.iter().enumerate().filter(|(_, weight)| !weight.is_zero()).collect()
 }
 
+/// The product with a plain die of so many faces.
+fn sliding_sums(weights: &[UBig], faces: usize) -> Vec<UBig> {
+    let mut sum = UBig::ZERO;
+    let slide = |place: usize| {
+        weights.get(place).into_iter().for_each(|entering| sum += entering);
+        place.checked_sub(faces).into_iter().for_each(|leaving| sum -= &weights[leaving]);
+        sum.clone()
+    };
+    (0..weights.len() + faces - 1).map(slide).collect()
+}
+
 impl Weight for UBig {
     fn is_zero(&self) -> bool {
         self.is_zero()
@@ -61,6 +72,11 @@ impl Weight for UBig {
 
     fn convolve(left: &[Self], right: &[Self], budget: &mut Budget) -> Worked<Vec<Self>> {
         let (len, words) = (left.len() + right.len() - 1, [left, right].map(most_words));
+        if right.len() > 3 && right.iter().all(|weight| weight.is_one()) {
+            budget.spend(3.0 * len as f64 * Self::steps(words[0], 1.0))?;
+            budget.afford(len as f64, words[0] + 1.0)?;
+            return Ok(sliding_sums(left, right.len()));
+        }
         let (left, right) = (terms(left), terms(right));
         budget.spend((left.len() * right.len()) as f64 * Self::steps(words[0], words[1]))?;
         budget.spend(len as f64 * 10.0)?;

@@ -1,33 +1,14 @@
-//! Numbers to digits, quickly.
-//!
-//! The buffer keeps spare room past its end. So a short piece can be copied as a whole machine
-//! word, and the end moved by just as much of it as counts.
+//! Bytes on their way out. There is always spare room past the end, for the digits to spill into.
 
 use std::io;
+use std::ops::{Range, RangeInclusive};
 
-use crate::number::{Decimal, Number, Precision};
+use super::digits::{MOST_UNITS, SLACK, put_decimal, put_short_decimal, put_text, put_whole};
+use crate::number::{Decimal, Number, Precision, Rounding};
+use crate::roll::Values;
 
-const WORD: usize = 16;
-
-/// The digits of each number from `FIRST_LISTED`, with their count in the last byte.
-const FIRST_LISTED: i32 = -999;
-static DIGITS: [[u8; 8]; 10_999] = {
-    let mut table = [[0; 8]; _];
-    let mut index = 0;
-    while index < table.len() {
-        let number = index as i32 + FIRST_LISTED;
-        let (mut rest, signs) = (number.unsigned_abs(), (number < 0) as usize);
-        let mut place = signs + if rest == 0 { 1 } else { rest.ilog10() as usize + 1 };
-        (table[index][0], table[index][7]) = (b'-', place as u8);
-        while place > signs {
-            place -= 1;
-            table[index][place] = b'0' + (rest % 10) as u8;
-            rest /= 10;
-        }
-        index += 1;
-    }
-    table
-};
+/// The most that any number takes: the smallest one has 327 places.
+const LONGEST_NUMBER: usize = 330;
 
 /// The place of a number in a row: how wide it is, and what follows it.
 #[derive(Clone, Debug)]
@@ -35,12 +16,12 @@ pub struct Slot {
     pub width: usize,
     pub after: String,
     /// The start of `after`, padded.
-    head: [u8; WORD],
+    head: [u8; SLACK],
 }
 
 impl Slot {
     pub fn new(width: usize, after: String) -> Self {
-        let mut head = [0; WORD];
+        let mut head = [0; SLACK];
         head.iter_mut().zip(after.bytes()).for_each(|(place, byte)| *place = byte);
         Self { width, after, head }
     }
@@ -48,6 +29,17 @@ impl Slot {
     /// The most that a 32-bit number takes here.
     pub fn bytes(&self) -> usize {
         self.width.max(11) + self.after.len()
+    }
+
+    /// Aligns the number that stands from `start` to `end`, and adds what follows it.
+    #[inline(always)]
+    fn close(&self, bytes: &mut [u8], start: usize, end: usize) -> usize {
+        let end = if self.width == 0 { end } else { align(bytes, start, end, self.width) };
+        if self.after.len() > SLACK {
+            return put_text(bytes, end, &self.after);
+        }
+        bytes[end..end + SLACK].copy_from_slice(&self.head);
+        end + self.after.len()
     }
 }
 
@@ -57,30 +49,81 @@ pub struct Buffer {
     len: usize,
 }
 
-/// Writes a whole number at `at`, and gives where it ends.
+/// Stands for a number that cannot be written as a short decimal.
+const UNUSUAL: i32 = i32::MIN;
+
+/// A number as ten-thousandths, given what it is in units of its last place.
 #[inline(always)]
-fn put_whole(bytes: &mut [u8], mut at: usize, value: i64, width: usize) -> usize {
-    let mut pad = |bytes: &mut [u8], digits: usize| {
-        if width > 0 {
-            match width {
-                ..=WORD => bytes[at..at + WORD].fill(b' '),
-                _ => bytes[at..at + width].fill(b' '),
-            }
-            at += width.saturating_sub(digits);
-        }
-        at
+fn short_units(units: Option<i32>, precision: Precision) -> i32 {
+    let (factor, least) = match precision.places() {
+        None => (1, Decimal::FEWEST_USUAL_UNITS),
+        Some((places, _)) => (10i32.pow(4u32.saturating_sub(places)), 0),
     };
-    if let Some(listed) = DIGITS.get(value.wrapping_sub(FIRST_LISTED.into()) as usize) {
-        let digits = usize::from(listed[7]);
-        let at = pad(bytes, digits);
-        bytes[at..at + 8].copy_from_slice(listed);
-        return at + digits;
+    let is_short = |units: &i32| (least..=MOST_UNITS / factor as u32).contains(&units.unsigned_abs());
+    units.filter(is_short).map_or(UNUSUAL, |units| units * factor)
+}
+
+#[inline(always)]
+fn exact_units(value: Number, precision: Precision) -> i32 {
+    match precision.places().unwrap_or((4, Rounding::Nearest)) {
+        (places @ ..=4, rounding) => short_units(Decimal::rounded(value, places, rounding).units.try_into().ok(), precision),
+        _ => UNUSUAL,
     }
-    let mut scratch = itoa::Buffer::new();
-    let digits = scratch.format(value).as_bytes();
-    let at = pad(bytes, digits.len());
-    bytes[at..at + digits.len()].copy_from_slice(digits);
-    at + digits.len()
+}
+
+#[inline(always)]
+fn put_rounded(bytes: &mut [u8], at: usize, units: i32, value: impl Fn() -> Number, precision: Precision) -> usize {
+    match units {
+        UNUSUAL => put_number(bytes, at, value(), precision),
+        _ => put_short_decimal(bytes, at, units, precision.places().map(|(places, _)| places)),
+    }
+}
+
+/// Writes any number at `at`, and gives where it ends.
+#[inline(never)]
+fn put_number(bytes: &mut [u8], at: usize, value: Number, precision: Precision) -> usize {
+    if let Some(whole) = value.to_i64().filter(|_| precision.leaves_whole_numbers()) {
+        return put_whole(bytes, at, whole);
+    }
+    let fixed = precision.places().map(|(places, rounding)| Decimal::rounded(value, places, rounding));
+    let decimal = fixed.or_else(|| Decimal::significant(value));
+    decimal.and_then(|decimal| put_decimal(bytes, at, decimal, fixed.is_none())).unwrap_or_else(|| {
+        put_text(bytes, at, &fixed.map_or_else(|| value.to_string(), |decimal| decimal.to_string()))
+    })
+}
+
+/// Moves what stands from `start` to `end` to the right of `width` columns, and gives the new end.
+#[inline(always)]
+fn align(bytes: &mut [u8], start: usize, end: usize, width: usize) -> usize {
+    let Some(padding @ 1..) = width.checked_sub(end - start) else { return end };
+    bytes.copy_within(start..end, start + padding);
+    bytes[start..start + padding].fill(b' ');
+    start + width
+}
+
+/// The ready-made cells of one or two slots, for each whole number of a range.
+pub struct Cells {
+    lowest: i32,
+    /// Each has its length in its last byte.
+    listed: Vec<[[u8; SLACK]; 2]>,
+}
+
+impl Cells {
+    /// `None` if a cell is too long.
+    pub fn new(numbers: RangeInclusive<i32>, precision: Precision, slots: &[Slot; 2]) -> Option<Self> {
+        let mut scratch = Buffer::default();
+        let mut cell = |number: i32, slot: &Slot| {
+            scratch.truncate(0);
+            scratch.number(i64::from(number).into(), precision, slot.width);
+            scratch.push(&slot.after);
+            let mut cell = [scratch.len() as u8; SLACK];
+            cell[..SLACK - 1].get_mut(..scratch.len())?.copy_from_slice(scratch.as_bytes());
+            Some(cell)
+        };
+        let lowest = *numbers.start();
+        let listed = numbers.map(|number| Some([cell(number, &slots[0])?, cell(number, &slots[1])?]));
+        Some(Self { lowest, listed: listed.collect::<Option<_>>()? })
+    }
 }
 
 impl Buffer {
@@ -103,13 +146,18 @@ impl Buffer {
 
     #[inline(always)]
     fn reserve(&mut self, more: usize) {
-        let needed = self.len + more + 2 * WORD;
+        let needed = self.len + more + 2 * SLACK;
         if needed > self.bytes.len() {
-            self.bytes.resize(needed + needed / 8, 0);
+            self.grow(needed);
         }
     }
 
-    #[inline]
+    #[cold]
+    fn grow(&mut self, needed: usize) {
+        self.bytes.resize(needed + needed / 8, 0);
+    }
+
+    #[inline(always)]
     fn push_bytes(&mut self, bytes: &[u8]) {
         self.reserve(bytes.len());
         match bytes {
@@ -131,61 +179,74 @@ impl Buffer {
         self.len += count;
     }
 
+    /// Numbers of the cells' range, each with whether it takes the second slot.
+    #[inline]
+    pub fn cells(&mut self, cells: &Cells, numbers: impl ExactSizeIterator<Item = (i32, bool)>) {
+        self.reserve(numbers.len() * SLACK);
+        let (out, mut at) = (&mut self.bytes[..], self.len);
+        for (number, is_second) in numbers {
+            let cell =
+                &cells.listed[number.wrapping_sub(cells.lowest) as u32 as usize][usize::from(is_second)];
+            out[at..at + SLACK].copy_from_slice(cell);
+            at += usize::from(cell[SLACK - 1]);
+        }
+        self.len = at;
+    }
+
     /// Small whole numbers, each in its slot. They take no more than `bytes` in all.
     #[inline]
     pub fn wholes<'a>(&mut self, cells: impl Iterator<Item = (i32, &'a Slot)>, bytes: usize) {
         self.reserve(bytes);
         let (out, mut at) = (&mut self.bytes[..], self.len);
         for (value, slot) in cells {
-            at = put_whole(out, at, value.into(), slot.width);
-            match slot.after.len() {
-                ..=WORD => out[at..at + WORD].copy_from_slice(&slot.head),
-                len => out[at..at + len].copy_from_slice(slot.after.as_bytes()),
-            }
-            at += slot.after.len();
+            let end = put_whole(out, at, value.into());
+            at = slot.close(out, at, end);
         }
         self.len = at;
+    }
+
+    /// Any numbers, each in the next slot. None of the slots takes more than `slot_bytes`.
+    ///
+    /// Rounding and writing are separate passes, as each is then a loop without branches.
+    #[inline]
+    pub fn numbers<'a>(
+        &mut self,
+        values: &Values,
+        run: Range<usize>,
+        precision: Precision,
+        mut next_slot: impl FnMut() -> &'a Slot,
+        slot_bytes: usize,
+    ) {
+        let (places, rounding) = precision.places().unwrap_or((4, Rounding::Nearest));
+        let mut units = [UNUSUAL; 128];
+        for start in run.clone().step_by(units.len()) {
+            let some = start..run.end.min(start + units.len());
+            match values {
+                Values::Reals(reals) if rounding == Rounding::Nearest && places <= 4 => {
+                    let rounded = |&real| short_units(Decimal::nearest_units(real, places), precision);
+                    units.iter_mut().zip(&reals[some.clone()]).for_each(|(units, real)| *units = rounded(real));
+                }
+                _ => units.iter_mut().zip(some.clone()).for_each(|(units, at)| *units = exact_units(values.get(at), precision)),
+            }
+            self.reserve(some.len() * (LONGEST_NUMBER + slot_bytes));
+            let (out, mut at) = (&mut self.bytes[..], self.len);
+            for (&units, index) in units.iter().zip(some) {
+                let end = put_rounded(out, at, units, || values.get(index), precision);
+                at = next_slot().close(out, at, end);
+            }
+            self.len = at;
+        }
     }
 
     /// Any number, right-aligned in `width`.
     #[inline]
     pub fn number(&mut self, value: Number, precision: Precision, width: usize) {
-        let start = self.len;
-        self.reserve(width + 4 * WORD);
-        match (precision.places(), value.to_i64()) {
-            (None | Some((0, _)), Some(whole)) => self.len = put_whole(&mut self.bytes, start, whole, width),
-            (Some((places, rounding)), _) => self.decimal(Decimal::rounded(value, places, rounding)),
-            (None, None) => match Decimal::significant(value) {
-                Some(decimal) => {
-                    self.decimal(decimal);
-                    self.len -= self.as_bytes().iter().rev().take_while(|&&digit| digit == b'0').count();
-                    self.len -= usize::from(self.bytes[self.len - 1] == b'.');
-                }
-                None => self.push(&value.to_string()),
-            },
-        }
-        if let Some(padding @ 1..) = width.checked_sub(self.len - start) {
-            self.spaces(padding);
-            self.bytes[start..self.len].rotate_right(padding);
-        }
-    }
-
-    #[inline(always)]
-    fn decimal(&mut self, decimal: Decimal) {
-        let Ok(size) = i64::try_from(decimal.units.abs()) else { return self.push(&decimal.to_string()) };
-        self.bytes[self.len] = b'-';
-        // Dividing by a constant is several times quicker, and four places are the default.
-        let (whole, mut fraction) = match decimal.scale() {
-            10_000 => (size / 10_000, size % 10_000),
-            scale => (size / scale, size % scale),
+        self.reserve(LONGEST_NUMBER + width);
+        let end = match value.to_i64() {
+            Some(whole) if precision.leaves_whole_numbers() => put_whole(&mut self.bytes, self.len, whole),
+            _ => put_rounded(&mut self.bytes, self.len, exact_units(value, precision), || value, precision),
         };
-        let point = put_whole(&mut self.bytes, self.len + usize::from(decimal.units < 0), whole, 0);
-        let places = decimal.places as usize;
-        self.bytes[point] = b'.';
-        for digit in self.bytes[point + 1..point + 1 + places].iter_mut().rev() {
-            (*digit, fraction) = (b'0' + (fraction % 10) as u8, fraction / 10);
-        }
-        self.len = point + places + usize::from(places > 0);
+        self.len = align(&mut self.bytes, self.len, end, width);
     }
 
     /// How wide a number is when written.
@@ -212,24 +273,30 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::number::Rounding;
 
-    fn written(value: Number, precision: Precision, width: usize) -> String {
-        let mut buffer = Buffer::default();
-        buffer.number(value, precision, width);
+    /// Both alone and as one of a run.
+    fn written(values: &Values, precision: Precision, width: usize) -> String {
+        let (mut buffer, slot) = (Buffer::default(), Slot::new(width, "|".into()));
+        buffer.numbers(values, 0..1, precision, || &slot, slot.bytes());
+        buffer.number(values.get(0), precision, width);
         String::from_utf8(buffer.as_bytes().to_vec()).unwrap()
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(2000))]
+        #![proptest_config(crate::testing::seeded(3000))]
 
         #[test]
-        fn quick_digits_are_the_plain_ones(above: i64, shift in 0..64, below in 1..2000i128, places in 0..=18u32, width in 0..30usize) {
-            for below in [1, below] {
-                let value = Number::fraction((above >> shift).into(), below).unwrap();
-                prop_assert_eq!(written(value, Precision::default(), width), format!("{:>width$}", value.to_string()));
-                let fixed = Decimal::rounded(value, places, Rounding::Down).to_string();
-                prop_assert_eq!(written(value, Precision::fixed(places, Rounding::Down).unwrap(), width), format!("{fixed:>width$}"));
+        fn quick_digits_are_the_plain_ones(above: i64, shift in 0..64u32, below in 1..2000i128, places in 0..=18u32, width in 0..30usize) {
+            let fraction = |below| Number::fraction(i128::from(above) >> shift, below).unwrap();
+            let real = fraction(below * 2).to_f64();
+            for values in [Values::Any(vec![fraction(1)]), Values::Any(vec![fraction(below)]), Values::Reals(vec![real])] {
+                let plain = values.get(0).to_string();
+                prop_assert_eq!(written(&values, Precision::default(), width), format!("{plain:>width$}|{plain:>width$}"));
+                for (places, rounding) in [(places, Rounding::Down), (places % 5, Rounding::Nearest)] {
+                    let fixed = Decimal::rounded(values.get(0), places, rounding).to_string();
+                    let precision = Precision::fixed(places, rounding).unwrap();
+                    prop_assert_eq!(written(&values, precision, width), format!("{fixed:>width$}|{fixed:>width$}"));
+                }
             }
         }
     }

@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
-use super::buffer::Slot;
+use super::buffer::{Cells, Slot};
 use super::{Dialect, Format, Frame, Page};
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit};
 use crate::number::Precision;
+use crate::plan::Bounds;
 use crate::roll::{Batch, Column, Total, Values};
-use crate::text::printable;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grid<'a> {
     pub roll: &'a str,
     pub label: Option<Label<'a>>,
+    pub bounds: Bounds,
     pub grids: u64,
     pub rows: u64,
     pub columns: u64,
@@ -49,6 +50,7 @@ pub struct GridWriter<'a> {
     precision: Precision,
     /// For a result within a row, and for one at its end.
     slots: [Slot; 2],
+    cells: Option<Cells>,
     /// The number of the next result.
     next: u64,
     total: Total,
@@ -65,8 +67,14 @@ impl<'a> GridWriter<'a> {
             frame.before_row_total = [frame.close, &frame.before_column_total].concat();
         }
         let slots = [Slot::new(width, frame.separator.clone()), Slot::new(width, next_line)];
+        let Bounds { low, high, .. } = grid.bounds;
+        let is_worth_listing =
+            grid.bounds.is_small() && !grid.show && high - low < grid.results().min(1 << 16) as f64 / 64.0;
+        let cells =
+            is_worth_listing.then(|| Cells::new(low as i32..=high as i32, precision, &slots)).flatten();
         Self {
             grid,
+            cells,
             dialect,
             frame,
             precision,
@@ -118,36 +126,23 @@ impl<'a> GridWriter<'a> {
         if self.grid.total {
             self.total.add(values, run.clone(), self.precision);
         }
-        let ([within, last], columns) = (&self.slots, self.grid.columns);
+        let (leading, final_result, columns) = (run.start..run.end - 1, run.end - 1, self.grid.columns);
         let mut to_go = columns - column;
-        let mut next_slot = || {
-            to_go -= 1;
-            let slot = if to_go == 0 { last } else { within };
-            to_go = if to_go == 0 { columns } else { to_go };
-            slot
+        let ends_row = move || {
+            to_go = if to_go == 1 { columns } else { to_go - 1 };
+            to_go == columns
         };
-        let (leading, final_result) = (run.start..run.end - 1, run.end - 1);
-        match values {
-            Values::Small(values) if self.precision.leaves_whole_numbers() => {
-                let (values, bytes) = (values[leading].iter(), run.len() * within.bytes().max(last.bytes()));
-                match columns - column {
-                    _ if columns == 1 => page.wholes(values.map(|&value| (value, last)), bytes),
-                    rest if rest >= run.len() as u64 => {
-                        page.wholes(values.map(|&value| (value, within)), bytes)
-                    }
-                    _ => page.wholes(values.map(|&value| (value, next_slot())), bytes),
-                }
-            }
-            _ => leading.for_each(|result| {
-                page.number(values.get(result), self.precision, within.width);
-                page.push(&next_slot().after);
-            }),
+        match columns - column {
+            _ if leading.is_empty() => {}
+            _ if columns == 1 => self.write_cells(values, leading, || true, page),
+            rest if rest >= run.len() as u64 => self.write_cells(values, leading, || false, page),
+            _ => self.write_cells(values, leading, ends_row, page),
         }
-        page.number(values.get(final_result), self.precision, within.width);
+        page.number(values.get(final_result), self.precision, self.slots[0].width);
         match (batch.columns.get(1), self.frame.before_dice) {
             (Some(Column::Texts(dice)), Some(before)) => {
                 page.push(before);
-                self.dialect.escape(&printable(&dice[final_result]), page);
+                self.dialect.escape(&dice[final_result], page);
             }
             (Some(Column::Texts(_)), None) if self.held_dice.len() > limits::HELD_BYTES => {
                 return Err(Error::new(Limit::HeldDice).failed());
@@ -156,6 +151,29 @@ impl<'a> GridWriter<'a> {
             _ => {}
         }
         Ok(())
+    }
+
+    #[inline]
+    fn write_cells(
+        &self,
+        values: &Values,
+        run: Range<usize>,
+        mut ends_row: impl FnMut() -> bool,
+        page: &mut Page,
+    ) {
+        let (slots, bytes) = (&self.slots, self.slots[0].bytes().max(self.slots[1].bytes()));
+        match (values, &self.cells) {
+            (Values::Small(values), Some(cells)) => {
+                page.cells(cells, values[run].iter().map(|&value| (value, ends_row())))
+            }
+            (Values::Small(values), None) if self.precision.leaves_whole_numbers() => {
+                page.wholes(
+                    values[run.clone()].iter().map(|&value| (value, &slots[usize::from(ends_row())])),
+                    run.len() * bytes,
+                );
+            }
+            _ => page.numbers(values, run, self.precision, || &slots[usize::from(ends_row())], bytes),
+        }
     }
 
     fn end_run(&mut self, page: &mut Page) -> Result<()> {

@@ -3,6 +3,7 @@
 
 mod buffer;
 mod delimited;
+mod digits;
 mod grid;
 mod json;
 mod markdown;

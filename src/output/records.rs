@@ -104,21 +104,21 @@ impl<'a> RecordWriter<'a> {
         }
         page.push(&self.open);
         for (index, name) in self.records.names.iter().enumerate() {
-            self.text(name, index, page);
+            self.text(&printable(name), index, page);
             page.push(&self.slots[index].after);
         }
         self.dialect.under_header(self.slots.len() as u64, page)
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&self, text: &str, field: usize, out: &mut Buffer) {
-        let text = printable(text);
         let padding = match self.slots[field].width {
-            0 => return self.dialect.escape(&text, out),
+            0 if self.format == Format::Text => return out.push(text),
+            0 => return self.dialect.escape(text, out),
             width => width.saturating_sub(text.width()),
         };
         out.spaces(if self.is_number[field] { padding } else { 0 });
-        self.dialect.escape(&text, out);
+        self.dialect.escape(text, out);
         out.spaces(if self.is_number[field] { 0 } else { padding });
     }
 

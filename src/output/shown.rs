@@ -11,7 +11,7 @@ use crate::error::Span;
 use crate::number::{Number, Precision};
 use crate::roll::record::{Contents, Detail, Die, Entry, Fate, Mark, Record, Throw};
 use crate::roll::{Column, Roller};
-use crate::text::thousands;
+use crate::text::{printable, thousands};
 
 /// For each row, the roll that stands at `roll` in `source`, with the dice that were rolled since
 /// the roller was last asked. Without a `roll`, just the dice. `None` if it keeps no record.
@@ -35,8 +35,9 @@ pub fn dice(roller: &mut Roller, source: &str, roll: Option<Span>) -> Option<Vec
 /// Puts together the [`dice`] of the named fields of each row.
 pub fn joined_dice(fields: &[(impl AsRef<str>, Column)], rows: usize, detail: Detail) -> Column<'static> {
     let (open, separator, close) = if detail == Detail::Brief { ("", "; ", "") } else { ("{", ",", "}") };
-    let label =
-        |name: &str| if detail == Detail::Brief { format!("{name} ") } else { json_string(name) + ":" };
+    let label = |name: &str| {
+        if detail == Detail::Brief { format!("{} ", printable(name)) } else { json_string(name) + ":" }
+    };
     let labels: Vec<String> = fields.iter().map(|(name, _)| label(name.as_ref())).collect();
     let join_row = |row: usize| {
         let mut all = String::from(open);
@@ -77,7 +78,7 @@ impl Writer<'_> {
         let mut rest = roll.unwrap_or_default();
         for entry in entries {
             let end = entry.span.end.clamp(rest.start, rest.end);
-            self.out.push(Span { end, ..rest }.of(self.source));
+            self.out.push(&printable(Span { end, ..rest }.of(self.source)));
             self.out.push(if self.out.len() == 0 { "" } else { " " });
             rest.start = end;
             match &entry.contents {
@@ -89,7 +90,7 @@ impl Writer<'_> {
                 }
             }
         }
-        self.out.push(rest.of(self.source));
+        self.out.push(&printable(rest.of(self.source)));
     }
 
     fn text_die(&mut self, die: &Die) {

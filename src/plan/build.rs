@@ -57,7 +57,11 @@ impl Planner<'_> {
                     (None, None) => Err(self.scope.unset(name, span)),
                 }
             }
-            Kind::Group(inner) => self.plan(inner),
+            // The brackets around dice are not part of what `--show` lists.
+            Kind::Group(inner) => self.plan(inner).map(|plan| match plan.node {
+                Node::Random(_) | Node::Computed(..) => plan,
+                _ => Plan { span, ..plan },
+            }),
             Kind::Negative(inner) => {
                 self.apply(Plan::constant(Number::ZERO, span), Operator::Subtract, self.plan(inner)?)
             }

@@ -3,7 +3,7 @@
 use std::f64::consts::{FRAC_2_PI, PI};
 
 use num_integer::Integer;
-use rand_distr::{Beta, Binomial, LogNormal, Normal, SkewNormal, Triangular};
+use rand_distr::{Beta, Binomial, Gamma, LogNormal, Normal, SkewNormal};
 
 use super::pool::Pool;
 use super::{Bounds, Cost, Estimate, Plan, Randomness};
@@ -36,9 +36,13 @@ pub enum Curve {
     Normal(Normal<f64>),
     SkewNormal(SkewNormal<f64>),
     LogNormal(LogNormal<f64>),
-    Triangle(Triangular<f64>),
+    Triangle {
+        mode: f64,
+    },
     /// From 0 to 1, to be stretched.
     Beta(Beta<f64>),
+    /// The same, and quicker for shapes of 1 or more: the share of the first in their sum.
+    GammaShare([Gamma<f64>; 2]),
     Exponential {
         mean: f64,
     },
@@ -202,13 +206,17 @@ impl Form {
                     (min..=max).contains(&mode),
                     "mode must lie from min to max\nmove it, or leave it out for the midpoint",
                 )?;
-                Curve::Triangle(Triangular::new(min, max, mode).map_err(unusable)?)
+                Curve::Triangle { mode }
             }
             Family::Beta => {
                 let shape = |parameter| {
                     positive(or(parameter, 2.0), "alpha and beta must be above 0\nleave them out for 2")
                 };
-                Curve::Beta(Beta::new(shape(Parameter::Alpha)?, shape(Parameter::Beta)?).map_err(unusable)?)
+                let gamma = |shape| Gamma::new(shape, 1.0).map_err(unusable);
+                match (shape(Parameter::Alpha)?, shape(Parameter::Beta)?) {
+                    (alpha @ 1.0.., beta @ 1.0..) => Curve::GammaShare([gamma(alpha)?, gamma(beta)?]),
+                    (alpha, beta) => Curve::Beta(Beta::new(alpha, beta).map_err(unusable)?),
+                }
             }
             Family::Exponential => match real(Parameter::Lambda) {
                 Some(lambda) => {

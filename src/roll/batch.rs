@@ -10,6 +10,7 @@ use crate::plan::Cost;
 #[derive(Clone, Debug)]
 pub enum Column<'a> {
     Numbers(Values),
+    /// They are [printable](crate::text::printable) already.
     Texts(Vec<Cow<'a, str>>),
 }
 

@@ -1,13 +1,15 @@
 //! Draws from distributions.
 
 use rand::{Rng, RngExt};
-use rand_distr::{Distribution as _, Exp1};
+use rand_distr::weighted::WeightedAliasIndex;
+use rand_distr::{Binomial, Distribution as _, Exp1};
 
+use super::positions::positions;
 use super::{Lanes, Roller, Source, Values};
 use crate::error::Span;
 use crate::limits::Limit;
 use crate::number::Number;
-use crate::plan::distribution::{Continuous, Curve, Distribution, STEPS_A_DRAW};
+use crate::plan::distribution::{Continuous, Curve, Distribution, STEPS_A_DRAW, Weights};
 
 impl<S: Source> Roller<S> {
     pub(super) fn draw(
@@ -19,65 +21,113 @@ impl<S: Source> Roller<S> {
         self.spend(0, STEPS_A_DRAW * lanes.len() as u64)?;
         let values = match distribution {
             Distribution::Certain(value) => Values::filled(*value, lanes.len()),
-            Distribution::Choice(weights) => {
-                let mut numbers = vec![0i64; lanes.len()];
-                self.source.throw(1, weights.total(), &mut numbers);
-                return Ok(Values::Small(
-                    numbers.into_iter().map(|number| weights.option_at(number) as i32).collect(),
-                ));
-            }
-            Distribution::Binomial { sampler, .. } => {
-                let draws = sampler.sample_iter(self.source.generator()).take(lanes.len());
-                Values::Any(draws.map(|successes| Number::whole(successes as i64)).collect())
+            Distribution::Choice(weights) => return Ok(self.choose(weights, lanes.len()).into()),
+            Distribution::Binomial { trials, probability, sampler } => {
+                binomial(*trials, probability.to_f64(), sampler, lanes.len(), self.source.generator())
             }
             Distribution::Continuous(continuous) => {
-                let mut values = Vec::with_capacity(lanes.len());
-                for &row in lanes.rows {
-                    values.push(Number::real(self.within_range(continuous)?).unwrap_or_else(|fault| {
-                        self.fail_at(row, span, fault);
-                        Number::ZERO
-                    }));
+                let mut reals = self.within_range(continuous, lanes.len())?;
+                for position in positions(&reals, |real| !(-1e18..1e18).contains(&real)) {
+                    if let Err(fault) = Number::real(reals[position as usize]) {
+                        self.fail_at(lanes.rows[position as usize], span, fault);
+                        reals[position as usize] = 0.0;
+                    }
                 }
-                Values::Any(values)
+                Values::Reals(reals)
             }
         };
         self.record_draws(span, lanes, &values);
         Ok(values)
     }
 
-    #[inline]
-    fn within_range(&mut self, continuous: &Continuous) -> Result<f64, Limit> {
-        let Continuous { min, max, attempts, .. } = *continuous;
-        for attempt in 1.. {
-            let value = sample(continuous, self.source.generator());
-            if (min..=max).contains(&value) || attempt == attempts {
-                return Ok(value.max(min).min(max));
-            }
-            self.spend(0, STEPS_A_DRAW)?;
+    fn choose(&mut self, weights: &Weights, count: usize) -> Vec<i32> {
+        if weights.total() > count as i64 {
+            let mut numbers = vec![0i64; count];
+            self.source.throw(1, weights.total(), &mut numbers);
+            return numbers.into_iter().map(|number| weights.option_at(number) as i32).collect();
         }
-        Err(Limit::Steps)
+        let options =
+            weights.each().zip(0..).flat_map(|(weight, option)| std::iter::repeat_n(option, weight as usize));
+        let (options, mut numbers): (Vec<i32>, _) = (options.collect(), vec![0i32; count]);
+        self.source.throw(0, weights.total() - 1, &mut numbers);
+        numbers.iter_mut().for_each(|number| *number = options[*number as usize]);
+        numbers
+    }
+
+    fn within_range(&mut self, continuous: &Continuous, count: usize) -> Result<Vec<f64>, Limit> {
+        let Continuous { min, max, attempts, .. } = *continuous;
+        let is_outside = |value: f64| (value < min) | (value > max);
+        let mut values = vec![0.0; count];
+        fill(&mut values, continuous, self.source.generator());
+        for position in positions(&values, is_outside) {
+            let value = &mut values[position as usize..=position as usize];
+            for _ in 1..attempts {
+                self.spend(0, STEPS_A_DRAW)?;
+                fill(value, continuous, self.source.generator());
+                if !is_outside(value[0]) {
+                    break;
+                }
+            }
+            value[0] = value[0].max(min).min(max);
+        }
+        Ok(values)
     }
 }
 
-#[inline]
-fn sample(&Continuous { ref curve, min, max, .. }: &Continuous, generator: &mut impl Rng) -> f64 {
+fn fill(values: &mut [f64], &Continuous { ref curve, min, max, .. }: &Continuous, generator: &mut impl Rng) {
     match curve {
-        Curve::Flat => min + (max - min) * generator.random::<f64>(),
-        Curve::Normal(normal) => normal.sample(generator),
-        Curve::SkewNormal(skewed) => skewed.sample(generator),
-        Curve::LogNormal(log_normal) => log_normal.sample(generator),
-        Curve::Triangle(triangle) => triangle.sample(generator),
-        Curve::Beta(beta) => min + (max - min) * beta.sample(generator),
+        Curve::Flat => values.fill_with(|| min + (max - min) * generator.random::<f64>()),
+        Curve::Normal(normal) => values.fill_with(|| normal.sample(generator)),
+        Curve::SkewNormal(skewed) => values.fill_with(|| skewed.sample(generator)),
+        Curve::LogNormal(log_normal) => values.fill_with(|| log_normal.sample(generator)),
+        Curve::Triangle { mode } => values.fill_with(|| {
+            // A blend of the lower and the higher of two flat draws needs no root and no branch.
+            let (one, other) = (generator.random::<f64>(), generator.random::<f64>());
+            let (lower, higher) =
+                (if one < other { one } else { other }, if one < other { other } else { one });
+            min + (max - mode) * lower + (mode - min) * higher
+        }),
+        Curve::Beta(beta) => values.fill_with(|| min + (max - min) * beta.sample(generator)),
+        Curve::GammaShare([own, other]) => values.fill_with(|| {
+            let share = own.sample(generator);
+            min + (max - min) * (share / (share + other.sample(generator)))
+        }),
         Curve::Exponential { mean } => {
             // It has no memory, so wrapping it around the range cuts it to the range exactly.
             let (start, length) = (min.max(0.0), max - min.max(0.0));
-            let excess = mean * generator.sample::<f64, _>(Exp1);
-            match length {
-                _ if excess < length => start + excess,
+            values.fill_with(|| match mean * generator.sample::<f64, _>(Exp1) {
+                excess if excess < length => start + excess,
                 // So little of so wide a curve is flat, and wrapping would leave too few digits.
                 _ if length < mean * 1e-7 => start + length * generator.random::<f64>(),
-                _ => start + excess % length,
-            }
+                excess => start + excess % length,
+            });
         }
+    }
+}
+
+/// Many draws are quicker from a table of the chances, where that is short.
+fn binomial(
+    trials: u64,
+    probability: f64,
+    sampler: &Binomial,
+    count: usize,
+    generator: &mut impl Rng,
+) -> Values {
+    let (mean, failure) = (trials as f64 * probability, 1.0 - probability);
+    // Less than one draw in 10^20 lies further out.
+    let reach = 10.0 * (mean * failure).sqrt() + 35.0;
+    let (lowest, highest) = ((mean - reach).max(0.0) as u64, ((mean + reach) as u64).min(trials));
+    let next = |chance: &mut f64, successes: u64| {
+        let ratio = (trials - successes) as f64 / (successes + 1) as f64 * (probability / failure);
+        Some(std::mem::replace(chance, *chance * ratio))
+    };
+    let is_short = highest.saturating_sub(lowest) < count as u64 / 4
+        && highest < 1 << 30
+        && (0.001..0.999).contains(&probability);
+    match is_short.then(|| WeightedAliasIndex::new((lowest..=highest).scan(1e-30, next).collect())) {
+        Some(Ok(table)) => {
+            Values::Small((0..count).map(|_| lowest as i32 + table.sample(generator) as i32).collect())
+        }
+        _ => Values::Any((0..count).map(|_| Number::whole(sampler.sample(generator) as i64)).collect()),
     }
 }

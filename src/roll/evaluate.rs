@@ -22,21 +22,35 @@ struct Site<'a> {
 
 impl<S: Source> Roller<S> {
     pub fn values(&mut self, plan: &Plan, lanes: Lanes) -> Result<Values> {
+        match self.tabulated(plan, lanes)? {
+            Some(values) => Ok(values),
+            None => self.node(plan, lanes, |roller, first| roller.values(first, lanes)),
+        }
+    }
+
+    /// `first` gives the values that a chain or a function starts from.
+    pub(super) fn node(
+        &mut self,
+        plan: &Plan,
+        lanes: Lanes,
+        first: impl FnOnce(&mut Self, &Plan) -> Result<Values>,
+    ) -> Result<Values> {
         let site = Site { span: plan.span, bounds: plan.bounds, lanes };
         self.work(site, 1)?;
         let values = match &plan.node {
             Node::Constant(value) => Values::filled(*value, lanes.len()),
             Node::Column(index) => lanes.inputs[*index].numbers().pick(lanes.rows),
             Node::Fail(fault) => self.fail_all(site, *fault),
-            Node::Chain(first, links) => {
-                links.iter().try_fold(self.values(first, lanes)?, |left, link| {
-                    let right = self.values(&link.operand, lanes)?;
-                    let site = Site { span: first.span.to(link.operand.span), bounds: link.bounds, lanes };
-                    self.work(site, link.operator.steps() - 1)?;
-                    Ok(self.apply(site, left, link.operator, right))
-                })?
+            Node::Chain(start, links) => links.iter().try_fold(first(self, start)?, |left, link| {
+                let right = self.values(&link.operand, lanes)?;
+                let site = Site { span: start.span.to(link.operand.span), bounds: link.bounds, lanes };
+                self.work(site, link.operator.steps() - 1)?;
+                Ok(self.apply(site, left, link.operator, right))
+            })?,
+            Node::Call(function, arguments) => {
+                let x = first(self, &arguments[0])?;
+                self.call(site, *function, &x, &arguments[1..])?
             }
-            Node::Call(function, arguments) => self.call(site, *function, arguments)?,
             Node::Select(chooser, branches) => self.select(site, chooser, branches)?,
             Node::Gather { gathering, counts, values, gathered } => {
                 self.grouped(site, counts, |roller, site, counts| {
@@ -92,15 +106,15 @@ impl<S: Source> Roller<S> {
         }
     }
 
-    fn call(&mut self, site: Site, function: Function, arguments: &[Plan]) -> Result<Values> {
+    fn call(&mut self, site: Site, function: Function, x: &Values, arguments: &[Plan]) -> Result<Values> {
         self.work(site, function.steps() - 1)?;
         let columns =
             arguments.iter().map(|argument| self.values(argument, site.lanes)).collect::<Result<Vec<_>>>()?;
         let mut stand_in = self.stand_in(site);
         let mut others = Vec::new();
-        let results = columns[0].iter().enumerate().map(|(position, x)| {
+        let results = x.iter().enumerate().map(|(position, x)| {
             others.clear();
-            others.extend(columns[1..].iter().map(|column| column.get(position)));
+            others.extend(columns.iter().map(|column| column.get(position)));
             function.call(x, &others).unwrap_or_else(|fault| stand_in(position, fault))
         });
         Ok(Values::Any(results.collect()))
@@ -110,7 +124,7 @@ impl<S: Source> Roller<S> {
     pub fn indexes(&mut self, chooser: &Plan, lanes: Lanes) -> Result<Vec<i32>> {
         Ok(match self.values(chooser, lanes)? {
             Values::Small(indexes) => indexes,
-            Values::Any(indexes) => indexes.into_iter().map(i32::from_number).collect(),
+            indexes => indexes.iter().map(i32::from_number).collect(),
         })
     }
 

@@ -1,5 +1,6 @@
 //! Throws a pool's dice, with their rerolls and explosions, and has them scored.
 
+use super::positions::positions;
 use super::record::Log;
 use super::scoring::{fold, score};
 use super::{Lanes, Roller, Source, Values};
@@ -140,27 +141,4 @@ fn hits<V: Arithmetic>(dice: &[V], trigger: &Trigger) -> Vec<u32> {
         }
         _ => positions(dice, |die| trigger.holds(i64::from_number(die.to_number()))),
     }
-}
-
-/// Tests 64 dice into a bit mask, because a branch for each die would be mispredicted.
-fn positions<V: Copy>(dice: &[V], test: impl Fn(V) -> bool) -> Vec<u32> {
-    /// Multiplying by this gathers the lowest bits of eight bytes into the top byte.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    let mut found = Vec::with_capacity(dice.len() / 4);
-    for (dice, first) in dice.chunks(64).zip((0..).step_by(64)) {
-        let mut flags = [0u8; 64];
-        flags.iter_mut().zip(dice).for_each(|(flag, &die)| *flag = test(die).into());
-        let bytes = flags
-            .as_chunks::<8>()
-            .0
-            .iter()
-            .map(|&eight| u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56);
-        let mut mask = bytes.rev().fold(0, |mask, byte| mask << 8 | byte);
-        found.extend((0..mask.count_ones()).map(|_| {
-            let position = first + mask.trailing_zeros();
-            mask &= mask - 1;
-            position
-        }));
-    }
-    found
 }

@@ -8,9 +8,11 @@ mod draw;
 mod evaluate;
 mod groups;
 mod landing;
+mod positions;
 pub mod record;
 pub mod scoring;
 mod source;
+mod tabulate;
 #[cfg(test)]
 pub mod tests;
 mod values;
@@ -24,7 +26,6 @@ pub use batch::{Batch, Column, Schedule};
 pub use groups::positions_by_index;
 use record::{Detail, Record};
 pub use source::{Purpose, Seed, Source, Streams};
-pub(crate) use values::with_values;
 pub use values::{Total, Values};
 
 use crate::error::{Error, Result, Span};

@@ -10,6 +10,7 @@ use rand::rngs::SysRng;
 use rand::{Rng, RngExt, SeedableRng, TryRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::positions::positions;
 use crate::error::{Error, Result};
 use crate::number::Arithmetic;
 
@@ -94,7 +95,7 @@ pub trait Source {
 impl Source for ChaCha8Rng {
     fn throw<V: Arithmetic>(&mut self, low: i64, high: i64, dice: &mut [V]) {
         let span = high.abs_diff(low);
-        for dice in dice.chunks_mut(1 << 13) {
+        for dice in dice.chunks_mut(1 << 15) {
             match span {
                 0 => dice.fill(V::from_whole(low)),
                 1..0x4000 => throw_with::<u16, V>(self, low, span as u16 + 1, dice),
@@ -125,7 +126,8 @@ macro_rules! word {
         impl Word for $word {
             fn packing(sides: Self) -> (usize, Self, Self) {
                 let packed = |dice: u32| (dice as usize, sides.pow(dice), sides.pow(dice).wrapping_neg() % sides.pow(dice));
-                let dice_a_word = |(dice, _, unfair): (usize, Self, Self)| dice as u128 * u128::from(!unfair);
+                // Finding and replacing an unfair word costs about as much again as drawing it.
+                let dice_a_word = |(dice, _, unfair): (usize, Self, Self)| dice as u128 * (u128::from(Self::MAX).saturating_sub(2 * u128::from(unfair)));
                 let most = Self::MAX.ilog(sides);
                 let (full, spare) = (packed(most), packed((most - 1).max(1)));
                 if dice_a_word(full) >= dice_a_word(spare) { full } else { spare }
@@ -143,19 +145,23 @@ word!(u16: u32, u32: u64, u64: u128);
 fn throw_with<W: Word, V: Arithmetic>(stream: &mut ChaCha8Rng, low: i64, sides: W, dice: &mut [V]) {
     let (dice_a_word, outcomes, unfair) = W::packing(sides);
     let mut words = vec![W::default(); dice.len().div_ceil(dice_a_word)];
-    let mut fair = 0;
-    while fair < words.len() {
-        stream.fill(&mut words[fair..]);
-        for next in fair..words.len() {
-            let word = words[next];
-            words[fair] = word;
-            fair += usize::from(word.times(outcomes).1 >= unfair);
-        }
+    let is_unfair = |word: W| word.times(outcomes).1 < unfair;
+    stream.fill(&mut words[..]);
+    let mut pending = if unfair == W::default() { Vec::new() } else { positions(&words, is_unfair) };
+    while !pending.is_empty() {
+        let mut fresh = vec![W::default(); pending.len()];
+        stream.fill(&mut fresh[..]);
+        pending.iter().zip(&fresh).for_each(|(&position, &word)| words[position as usize] = word);
+        pending = positions(&fresh, is_unfair).into_iter().map(|again| pending[again as usize]).collect();
     }
-    for dice in dice.chunks_mut(words.len()) {
-        for (die, word) in dice.iter_mut().zip(&mut words) {
-            let (face, rest) = word.times(sides);
-            (*die, *word) = (V::from_whole(low.wrapping_add_unsigned(face.into())), rest);
-        }
+    dice.chunks_mut(words.len()).for_each(|dice| take_one_each(&mut words, sides, low, dice));
+}
+
+/// Inlined, this would be done in 64 bits, and four times as slowly.
+#[inline(never)]
+fn take_one_each<W: Word, V: Arithmetic>(words: &mut [W], sides: W, low: i64, dice: &mut [V]) {
+    for (die, word) in dice.iter_mut().zip(words) {
+        let (face, rest) = word.times(sides);
+        (*die, *word) = (V::above(low, face.into()), rest);
     }
 }

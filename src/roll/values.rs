@@ -10,6 +10,8 @@ use crate::plan::Bounds;
 pub enum Values {
     /// The plan has shown that these fit.
     Small(Vec<i32>),
+    /// Draws from a curve. Each makes a valid [`Number`].
+    Reals(Vec<f64>),
     Any(Vec<Number>),
 }
 
@@ -18,11 +20,11 @@ macro_rules! with_values {
     ($values:expr, $inner:ident => $body:expr) => {
         match $values {
             Values::Small($inner) => $body,
+            Values::Reals($inner) => $body,
             Values::Any($inner) => $body,
         }
     };
 }
-pub(crate) use with_values;
 
 impl From<Vec<i16>> for Values {
     fn from(values: Vec<i16>) -> Self {
@@ -33,6 +35,12 @@ impl From<Vec<i16>> for Values {
 impl From<Vec<i32>> for Values {
     fn from(values: Vec<i32>) -> Self {
         Self::Small(values)
+    }
+}
+
+impl From<Vec<f64>> for Values {
+    fn from(values: Vec<f64>) -> Self {
+        Self::Reals(values)
     }
 }
 
@@ -56,7 +64,11 @@ impl Values {
 
     #[inline]
     pub fn get(&self, index: usize) -> Number {
-        with_values!(self, values => values[index].to_number())
+        match self {
+            Self::Small(values) => values[index].to_number(),
+            Self::Reals(values) => Number::real(values[index]).unwrap_or(Number::ZERO),
+            Self::Any(values) => values[index],
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Number> {
@@ -66,6 +78,7 @@ impl Values {
     pub fn into_numbers(self) -> Vec<Number> {
         match self {
             Self::Small(values) => values.into_iter().map(i32::to_number).collect(),
+            Self::Reals(_) => self.iter().collect(),
             Self::Any(values) => values,
         }
     }
@@ -82,6 +95,18 @@ impl Values {
 
     pub fn pick(&self, indexes: &[u32]) -> Self {
         with_values!(self, values => indexes.iter().map(|&index| values[index as usize]).collect::<Vec<_>>().into())
+    }
+
+    /// Sorts each group of `size` among the first `len` from high to low.
+    pub fn sort_groups(&mut self, len: usize, size: usize) {
+        match self {
+            Self::Small(values) => {
+                values[..len].chunks_mut(size).for_each(|group| group.sort_unstable_by(|a, b| b.cmp(a)))
+            }
+            _ => self.as_numbers(|values| {
+                values[..len].chunks_mut(size).for_each(|group| group.sort_unstable_by(|a, b| b.cmp(a)))
+            }),
+        }
     }
 
     fn as_numbers(&mut self, change: impl FnOnce(&mut Vec<Number>)) {
@@ -126,7 +151,7 @@ impl Total {
             Values::Small(values) => {
                 add(sum, values[range].iter().map(|&value| i64::from(value)).sum::<i64>().into())
             }
-            Values::Any(values) => values[range].iter().copied().try_fold(sum, add),
+            _ => range.map(|index| values.get(index)).try_fold(sum, add),
         });
     }
 

@@ -11,7 +11,7 @@ use crate::limits::{self, Limit};
 use crate::number::{Function, Number, Operator, Precision, Rounding};
 use crate::output::{Buffer, Grid, GridWriter, Page, shown};
 use crate::plan::{Bounds, Estimate, Plan, Scope};
-use crate::roll::{Batch, Column, Lanes, Purpose, Roller, Schedule, Streams, Total, Values, with_values};
+use crate::roll::{Batch, Column, Lanes, Purpose, Roller, Schedule, Streams, Total, Values};
 
 pub struct GridRun<'a> {
     settings: &'a Settings,
@@ -129,9 +129,7 @@ impl<'a> GridRun<'a> {
             let mut held = unsorted.gather(groups.end - groups.start, size);
             let (len, size) = (held.len, size as usize);
             match &mut held.columns[..] {
-                [Column::Numbers(values)] => {
-                    with_values!(values, values => values[..len].chunks_mut(size).for_each(|group| group.sort_unstable_by(|a, b| b.cmp(a))));
-                }
+                [Column::Numbers(values)] => values.sort_groups(len, size),
                 [Column::Numbers(values), ..] => {
                     let mut order: Vec<u32> = (0..len as u32).collect();
                     order

@@ -73,6 +73,9 @@ impl<'a> Output<'a> {
     where
         Writer: FnMut(&Batch, Range<usize>, &mut Page) -> Result<()>,
     {
+        if work.results > 10_000 {
+            keep_freed_memory();
+        }
         let (progress, done) = (self.settings.progress, AtomicU64::new(0));
         let write_chunk = |results: Range<u64>, page: &mut Page, is_alone: bool| {
             let (mut cursor, mut write) = start(results.start);
@@ -113,6 +116,12 @@ impl<'a> Output<'a> {
         });
         turns.state.into_inner().unwrap_or_else(PoisonError::into_inner).failure.map_or(Ok(()), Err)
     }
+}
+
+/// glibc gives freed memory back to the system, only to ask for it again for the next batch,
+/// until it has seen a large block freed. This one is never touched, so it takes no memory.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 }
 
 fn send(destination: &mut dyn Write, bytes: &[u8]) -> Result<()> {

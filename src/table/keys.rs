@@ -55,7 +55,7 @@ type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
 /// The keys in a cell, of which a lone dash has none. `None` if it cannot be read.
 pub fn read(cell: &str) -> Option<Vec<Key>> {
-    if let Some(plain @ 1..) = cell.parse().ok() {
+    if let Ok(plain @ 1..) = cell.parse() {
         return Some(vec![Key::just(plain)]);
     }
     if !cell.is_empty() && cell.chars().all(is_dash) {

@@ -12,7 +12,7 @@ use super::{Method, Odds};
 use crate::error::{Error, Result};
 use crate::output::{Format, Page};
 use crate::run::Settings;
-use crate::text::thousands;
+use crate::text::{printable, thousands};
 
 /// What to say about odds.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +56,8 @@ pub struct Answer {
 
 impl Answer {
     fn title(&self) -> String {
-        self.label.as_ref().map_or_else(|| self.roll.clone(), |label| format!("{label}: {}", self.roll))
+        let label = self.label.as_ref().map(|label| format!("{label}: ")).unwrap_or_default();
+        printable(&(label + &self.roll)).into()
     }
 
     /// Says so if the odds are not exact.

@@ -10,7 +10,7 @@ use crate::number::Number;
 use crate::odds::Odds;
 use crate::odds::weight::Weight;
 use crate::output::Page;
-use crate::text::{printable, shortened};
+use crate::text::shortened;
 
 const BAR: anstyle::Style = anstyle::AnsiColor::Cyan.on_default();
 const GAP: &str = "  ";
@@ -18,7 +18,7 @@ const GAP: &str = "  ";
 pub fn write(answers: &[Answer], view: OddsView, page: &mut Page) -> Result<()> {
     for answer in answers {
         let said = if answer.is_yes_or_no { yes_or_no(&answer.odds) } else { shortened(&answer.words, 300) };
-        page.push(&format!("{}: {said}\n", printable(&answer.title())));
+        page.push(&format!("{}: {said}\n", answer.title()));
         answer.caveat().inspect(|caveat| page.push(&format!("{caveat}\n")));
     }
     let pictured: Vec<&Answer> = answers.iter().filter(|answer| !answer.is_yes_or_no).collect();
