@@ -20,12 +20,12 @@ Examples:
 const NOTATION: &str = "\
 Notation:
   3d6  d%  4dF  d[1,1,2]  1~10    dice, Fate dice, listed faces, a range
-  k3 or t3, km3, dl1, dh1         keep highest, keep lowest, drop lowest, highest
+  k3 or t3, km3, dl1, dh1         keep highest, lowest; drop lowest, highest
   e  !  !!                        explode once, again and again, into one die
-  r1  ro1  min2  max5             reroll until clear, once; raise, lower each die
+  r1  ro1  min2  max5             reroll until clear, once; clamp each die
   >>5  <<5  cs>=5                 keep dice at least 5, at most 5; count them
   ++1  --1  **2  //2  %%2         arithmetic on each die
-  + - * / % ^  >=  &&  if(,,)     exact arithmetic; floor, ceil, min, max, sum…
+  + - * / % ^  >=  &&  if(,,)     exact arithmetic; floor, min, max, sum…
   6#d20  d20;6  d20;6x10          6 lines; 6 on a line; 10 lines of 6
 
 Quote rolls that have ; < > ! * ( ) or # in them, or see `roll init --help`.";

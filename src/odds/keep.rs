@@ -80,7 +80,8 @@ fn from_one_end<W: Weight>(
     for index in (1..faces.len()).rev() {
         behind[index - 1] = W::sum([&behind[index], faces[index].1]);
     }
-    let most_choices = (1..count).fold(W::one(), |choices, leading| choices.scaled(dice - leading + 1, leading));
+    let most_choices =
+        (1..count).fold(W::one(), |choices, leading| choices.scaled(dice - leading + 1, leading));
     let (mut total, mut ahead) = (Polynomial::ZERO, Polynomial::ZERO);
     for (&(worth, weight), behind) in faces.iter().zip(&behind) {
         // Horner's rule, from the most dice ahead to none.

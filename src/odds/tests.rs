@@ -1,1 +1,82 @@
+use proptest::prelude::*;
 
+use super::*;
+use crate::notation::parse_expression;
+use crate::roll::Purpose;
+use crate::testing::{enumerated, plan, seeded, small_rolls};
+use crate::{Seed, Settings};
+
+fn both_ways(notation: &str) -> [Result<Odds>; 2] {
+    let settings = Settings::new(Seed::new(""));
+    let question = Question::new(&parse_expression(notation, 0).unwrap(), &settings).unwrap();
+    [question.odds(settings.seed.streams(0, Purpose::Results)), question.weighed_odds()]
+}
+
+fn is_close(one: f64, other: f64) -> bool {
+    (one - other).abs() <= 1e-10 * one.abs().max(other.abs()) + 1e-300
+}
+
+#[test]
+fn endless_chains_have_their_known_means() {
+    for (roll, mean) in
+        [("d6!", 4.2), ("3d6!!", 12.6), ("d6r1", 4.0), ("d6r1!", 5.0), ("5d10!cs>=8", 5.0 / 3.0)]
+    {
+        assert!(both_ways(roll).into_iter().all(|odds| is_close(odds.unwrap().mean, mean)), "{roll}");
+    }
+}
+
+#[test]
+fn floating_point_keeps_nine_digits_in_the_tails() {
+    for roll in [
+        "300d6",
+        "40d20k15",
+        "30d10km5k5",
+        "3d6!",
+        "3d4!!k2",
+        "20d8dh3dl3",
+        "binomial(200,0.3)",
+        "max(40#3d6)",
+    ] {
+        let [float, whole] = both_ways(roll).map(Result::unwrap);
+        assert_eq!(float.outcomes.len(), whole.outcomes.len(), "{roll}");
+        for (float, whole) in float.outcomes.iter().zip(&whole.outcomes) {
+            assert!(
+                float.value == whole.value && is_close(float.probability, whole.probability),
+                "{roll}: {float:?} {whole:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_ends_stay_right_where_their_chances_underflow() {
+    for (roll, min, max) in [("1000d6", 1000, 6000), ("d100!", 1, 20_100), ("600d20k300", 300, 6000)] {
+        let odds = crate::Roll::parse(roll).unwrap().odds().unwrap();
+        assert_eq!((odds.method, odds.min, odds.max), (Method::Exact, min.into(), max.into()), "{roll}");
+    }
+}
+
+#[test]
+fn what_cannot_be_worked_out_is_sampled_or_refused() {
+    for roll in ["d2000000", "0.0~1"] {
+        let [by_default, exact] = both_ways(roll);
+        assert!(matches!(by_default.unwrap().method, Method::Sampled { .. }) && exact.is_err(), "{roll}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn odds_are_what_the_roller_gives_over_every_way_the_dice_can_fall(roll in small_rolls()) {
+        let Some(expected) = plan(&roll).ok().and_then(|plan| enumerated(&plan)) else { return Ok(()) };
+        for odds in both_ways(&roll) {
+            prop_assert_eq!(odds.is_ok(), expected.is_ok());
+            let (Ok(odds), Ok(expected)) = (odds, &expected) else { continue };
+            prop_assert_eq!(odds.outcomes.len(), expected.len());
+            for (outcome, &(value, chance)) in odds.outcomes.iter().zip(expected) {
+                prop_assert!(outcome.value == value && is_close(outcome.probability, chance), "{:?} against {}", outcome, chance);
+            }
+        }
+    }
+}

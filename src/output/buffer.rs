@@ -66,13 +66,21 @@ fn short_units(units: Option<i32>, precision: Precision) -> i32 {
 #[inline(always)]
 fn exact_units(value: Number, precision: Precision) -> i32 {
     match precision.places().unwrap_or((4, Rounding::Nearest)) {
-        (places @ ..=4, rounding) => short_units(Decimal::rounded(value, places, rounding).units.try_into().ok(), precision),
+        (places @ ..=4, rounding) => {
+            short_units(Decimal::rounded(value, places, rounding).units.try_into().ok(), precision)
+        }
         _ => UNUSUAL,
     }
 }
 
 #[inline(always)]
-fn put_rounded(bytes: &mut [u8], at: usize, units: i32, value: impl Fn() -> Number, precision: Precision) -> usize {
+fn put_rounded(
+    bytes: &mut [u8],
+    at: usize,
+    units: i32,
+    value: impl Fn() -> Number,
+    precision: Precision,
+) -> usize {
     match units {
         UNUSUAL => put_number(bytes, at, value(), precision),
         _ => put_short_decimal(bytes, at, units, precision.places().map(|(places, _)| places)),
@@ -224,9 +232,15 @@ impl Buffer {
             match values {
                 Values::Reals(reals) if rounding == Rounding::Nearest && places <= 4 => {
                     let rounded = |&real| short_units(Decimal::nearest_units(real, places), precision);
-                    units.iter_mut().zip(&reals[some.clone()]).for_each(|(units, real)| *units = rounded(real));
+                    units
+                        .iter_mut()
+                        .zip(&reals[some.clone()])
+                        .for_each(|(units, real)| *units = rounded(real));
                 }
-                _ => units.iter_mut().zip(some.clone()).for_each(|(units, at)| *units = exact_units(values.get(at), precision)),
+                _ => units
+                    .iter_mut()
+                    .zip(some.clone())
+                    .for_each(|(units, at)| *units = exact_units(values.get(at), precision)),
             }
             self.reserve(some.len() * (LONGEST_NUMBER + slot_bytes));
             let (out, mut at) = (&mut self.bytes[..], self.len);

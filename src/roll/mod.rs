@@ -14,7 +14,7 @@ pub mod scoring;
 mod source;
 mod tabulate;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 mod values;
 
 use std::fmt::Display;

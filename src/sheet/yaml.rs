@@ -68,7 +68,9 @@ fn offset_of(location: Location) -> usize {
 
 fn explain(cause: &serde_saphyr::Error, source: &Source) -> Error {
     use serde_saphyr::Error::{DuplicateMappingKey, MultipleDocuments};
-    let start = cause.location().map_or(0, offset_of);
+    // A syntax error knows its place only in characters.
+    let characters = cause.location().map_or(0, |location| location.span().offset() as usize);
+    let start = source.text.char_indices().nth(characters).map_or(source.text.trim_end().len(), |(at, _)| at);
     let message = cause.to_string();
     let message = message.split(" at line ").next().unwrap_or_default();
     let line = source.text.lines().nth(source.line_at(start) - 1).unwrap_or_default();

@@ -157,3 +157,46 @@ fn key(input: &str) -> Parsed<'_, Key> {
     let (rest, key) = opt(open).parse(rest)?;
     Ok((rest, key.unwrap_or(Key::just(if top > 10 { top } else { first }))))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::joined;
+
+    #[test]
+    fn keys_are_read_as_books_print_them() {
+        for (cell, keys) in [
+            ("07", "7"),
+            ("02-10", "2–10"),
+            ("2 ‒ 10", "2–10"),
+            ("2 to 10", "2–10"),
+            ("96–00", "96–100"),
+            ("00", "100"),
+            ("00-04", "0–4"),
+            ("9-0", "9–10"),
+            ("996—1,000", "996–1000"),
+            ("10+", "10 or more"),
+            ("13 or More", "13 or more"),
+            ("1 or less", "1 or less"),
+            ("6-", "6 or less"),
+            ("<3", "2 or less"),
+            ("11,12", "11; 12"),
+            ("1 or 3-4", "1; 3–4"),
+            ("-7 - -1", "-7 to -1"),
+            ("−4–−1", "-4 to -1"),
+            ("-2-0", "-2 to 0"),
+            ("+1", "1"),
+            ("=\"1-3\"", "1–3"),
+            ("—", ""),
+        ] {
+            assert_eq!(read(cell).map(|keys| joined(keys, "; ")).as_deref(), Some(keys), "{cell}");
+        }
+    }
+
+    #[test]
+    fn anything_else_is_no_key() {
+        for cell in ["", "1-3.1", "1st", "5-2", "02-Oct", "1 2", "1/3", "99999999999999999999"] {
+            assert_eq!(read(cell), None, "{cell}");
+        }
+    }
+}

@@ -75,3 +75,60 @@ fn link(text: &str) -> Option<(&str, usize)> {
     let end = rest.find(['[', ']']).filter(|&end| end > 0 && rest[end..].starts_with("]]"))?;
     Some((rest[..end].trim(), end + 4))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn marked(text: &str) -> String {
+        let mark = |piece| match piece {
+            Piece::Text(text) => text.into(),
+            Piece::BareDice(dice) => format!("«{dice}»"),
+            Piece::Blank { times, blank, .. } => format!("«{}{blank:?}»", times.unwrap_or_default()),
+        };
+        pieces(text).into_iter().map(mark).collect()
+    }
+
+    #[test]
+    fn dice_rolls_and_links_are_found() {
+        for (text, expected) in [
+            ("1d6+6 rats", "«1d6+6» rats"),
+            ("2d6 km, then D4 − 1 days.", "«2d6» km, then «D4 − 1» days."),
+            ("3d6 × 1,000 gp", "«3d6 × 1,000» gp"),
+            ("a 1d4-hour walk, 1d6/day", "a «1d4»-hour walk, «1d6»/day"),
+            ("(rare) 2d4 xorns", "(rare) «2d4» xorns"),
+            ("{2d6 x 10} gp", r#"«Roll("2d6 x 10")» gp"#),
+            ("[[[Gems]]]", r#"[«Link("Gems")»]"#),
+            ("{d4#[[loot#Gems]]}", r#"«d4Link("loot#Gems")»"#),
+            ("{[[loot#Gems]]}", r#"«Link("loot#Gems")»"#),
+            ("{max(2#d6)}", r#"«Roll("max(2#d6)")»"#),
+        ] {
+            assert_eq!(marked(text), expected);
+        }
+    }
+
+    #[test]
+    fn what_is_not_surely_a_roll_stays_text() {
+        for text in [
+            "bite (d10)",
+            "1d6+1d4",
+            "1d6 + 2 + 3",
+            "10 + 1d6",
+            "2 x 1d6",
+            "1d6+STR",
+            "1d4 x level",
+            "4d6k3",
+            "2d6/2",
+            "1d6+1.5",
+            "d4 +1 arrows",
+            "R2D2",
+            "3d",
+            "{name}",
+            "{e}",
+            "{ [[",
+            "[1]",
+        ] {
+            assert_eq!(marked(text), text);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+#![no_main]
+#![allow(dead_code, reason = "only a part of the command line is used")]
+
+#[path = "../../src/cli"]
+mod cli {
+    pub mod arguments;
+    pub mod flags;
+    pub mod hook {
+        pub mod quote;
+        mod words;
+    }
+}
+
+use std::sync::LazyLock;
+
+use clap::CommandFactory;
+
+static GRAMMAR: LazyLock<clap::Command> = LazyLock::new(|| {
+    let mut grammar = cli::flags::Cli::command();
+    grammar.build();
+    grammar
+});
+
+libfuzzer_sys::fuzz_target!(|arguments: &str| {
+    let line = format!("roll {arguments}");
+    let quoted = cli::hook::quote::quoted(&GRAMMAR, &line);
+    assert_eq!(quoted.replace('\'', ""), line.replace('\'', ""), "more than quotes changed");
+    assert!(quoted.len() >= line.len() && (quoted.len() - line.len()) % 2 == 0);
+});

@@ -1,0 +1,17 @@
+//! Tests of the real binary, and of the library as other programs see it.
+
+mod distributions;
+mod docs;
+mod folder;
+mod hook;
+mod limits;
+mod messages;
+mod odds;
+mod rolling;
+mod seeds;
+mod sheets;
+#[cfg(unix)]
+mod shells;
+mod tables;
+#[cfg(unix)]
+mod terminal;

@@ -1,0 +1,248 @@
+//! `roll table`
+
+use crate::folder::{Folder, assert_says, utf16};
+
+#[track_caller]
+fn assert_shares(file: &str, contents: impl AsRef<[u8]>, options: &[&str], weights: &[(&str, u32)]) {
+    Folder::with(file, contents).assert_shares(&[&["table", file], options].concat(), weights);
+}
+
+#[test]
+fn the_chances_are_the_tables_own() {
+    for (heading, header, keys, weights) in [
+        ("", "2d6", ["2–4", "5+"], [6, 30]),
+        ("", "**dice: 1d8**", ["**1**", "2 - 8"], [1, 7]),
+        ("", "d%", ["01-90", "91—00"], [9, 1]),
+        ("", "d100", ["00-09", "10-99"], [1, 9]),
+        ("", "d10", ["1-9", "0"], [9, 1]),
+        ("", "4dF", ["-4 - -1", "0 or more"], [31, 50]),
+        ("", "d66 Roll", ["11-16", "21-66"], [1, 5]),
+        ("", "d66", ["1-11", "12-66"], [1, 5]),
+        ("", "Roll (d12 + d8)", ["2-4", "5-20"], [6, 90]),
+        ("# Mood (2d4)", "Roll", ["2", "3-8"], [1, 15]),
+        ("", "Roll", ["0", "1-3"], [1, 3]),
+        ("", "", ["2", "3-12"], [1, 35]),
+        ("", "#", ["3-10", "11-18"], [1, 1]),
+        ("", "Roll", ["11-26", "31-66"], [1, 2]),
+        ("", "Roll", ["111-166", "211-666"], [1, 5]),
+        ("", "d1000000000000", ["1-250000000000", "250000000001+"], [1, 3]),
+    ] {
+        let table = format!(
+            "{heading}\n| {header} | X |\n|-|-|\n| {} | a |\n| – | never |\n| {} | b |\n",
+            keys[0], keys[1]
+        );
+        assert_shares("t.md", table, &[], &[("a", weights[0]), ("b", weights[1])]);
+    }
+}
+
+#[test]
+fn every_shape_of_one_table_rolls_alike() {
+    let shapes: &[(&str, &[u8])] = &[
+        ("t.md", b"---\ntitle: x\ntags:\n- y\n---\nProse.\n\n| | |\n|-|-|\n| **d4** | Find |\n| 1-3 | Rope |\n| | |\n| 4 | *Lamp* |"),
+        ("t.md", b"|d4|Find|d4|Find|\n|-|-|-|-|\n|1|Rope|4|Lamp|\n|2-3|Rope|||"),
+        ("t.md", b"|d4|1-3|4|\n|-|-|-|\n|Find|Rope|Lamp|"),
+        ("t.md", b"|1|2|3|4|\n|-|-|-|-|\n|Rope|Rope|Rope|Lamp|"),
+        ("t.md", b"|1-3|Rope|\n|-|-|\n|4|Lamp|"),
+        ("t.md", b"|Find|d4|\n|-|-|\n|Rope|1-3|\n|Lamp|4|"),
+        ("t.md", b"|Roll|Find|\n|-|-|\n|1-3|Rope|\n\n\n|4|[Lamp](lamp.md)|"),
+        ("t.md", b"> |d4|Find|\n> |-|-|\n> |1-3|<b>Rope</b>|\n> |4|`Lamp`|"),
+        ("t.md", b"1. Rope\n1. Rope\n\n1. Rope\n1. Lamp"),
+        ("t.md", b"1. Lamp\n2-4. Rope"),
+        ("t.md", b"- 1-3: Rope\n- 4: Lamp"),
+        ("t.md", b"# Finds (2d2)\n- Lamp\n- Rope\n- Rope"),
+        ("t.txt", b"Rope\r\n\r\n Rope \r\nRope\r\nLamp"),
+        ("t.txt", b"1-3 Rope\n4 Lamp"),
+        ("t.txt", b"d4\tFind\n1-3\tRope\n4\tLamp\n"),
+        ("t.txt", b"d4|Find\n-|-\n1-3|Rope\n4|Lamp"),
+        ("T.CSV", b"\xef\xbb\xbfD4;Find;;\r\n1-3;Rope;;\r\n;;;\r\n4;Lamp;;\r\n"),
+        ("t.csv", b"Finds, by depth\n\nd4;Find\n1-3;Rope\n4;Lamp"),
+        ("t.csv", b"Finds,,\n,,\n,Roll,Find\n,\"1,2\",Rope\n,3,Rope\n,4,Lamp"),
+        ("t.csv", b"sep=;\nd4;Find\n1-3;Rope\nd4;Find\n4;Lamp"),
+        ("t.csv", b"Finds\n1-3,Rope\n4,Lamp"),
+        ("t.csv", b"Finds\nWEIGHT; Item\n0,75; Rope\n0,25; Lamp"),
+        ("t.csv", b"Item\nRope\nRope\nRope\nLamp"),
+        ("t.tsv", &utf16("Item\tWeight\r\nRope\t75%\r\nLamp\t25%\r\nMap\t0\r\n")),
+    ];
+    for (file, contents) in shapes {
+        println!("{}", String::from_utf8_lossy(contents));
+        assert_shares(file, contents, &[], &[("Rope", 3), ("Lamp", 1)]);
+    }
+}
+
+#[test]
+fn numbers_that_are_no_keys_are_results() {
+    assert_shares("t.txt", "1 orc\n2 elves", &[], &[("1 orc", 1), ("2 elves", 1)]);
+    assert_shares("t.csv", "Cost,Item\n5,Rope\n50,Lamp", &[], &[("5\tRope", 1), ("50\tLamp", 1)]);
+    assert_shares("t.csv", "d2,Level,Item\n1,1,Rope\n2,2,Lamp", &[], &[("1\tRope", 1), ("2\tLamp", 1)]);
+    assert_shares(
+        "t.csv",
+        "Item,Cost,Weight\nPlate,9,65\nPin,3,1",
+        &["--column", "item"],
+        &[("Plate", 1), ("Pin", 1)],
+    );
+    assert_shares(
+        "t.csv",
+        "Item,Cost,Weight\nPlate,9,65\nPin,3,1",
+        &["--weight", "cost"],
+        &[("Plate\t65", 3), ("Pin\t1", 1)],
+    );
+}
+
+#[test]
+fn columns_roll_together_or_each_on_its_own() {
+    let table = "First,Last\na,x\nb,y\nc,";
+    assert_shares("t.csv", table, &[], &[("a\tx", 1), ("b\ty", 1), ("c\t", 1)]);
+    assert_shares("t.csv", table, &["--column", "LA"], &[("x", 1), ("y", 1)]);
+    assert_shares(
+        "t.csv",
+        table,
+        &["--each"],
+        &["a\tx", "a\ty", "b\tx", "b\ty", "c\tx", "c\ty"].map(|line| (line, 1)),
+    );
+}
+
+#[test]
+fn one_of_several_key_columns_must_be_chosen() {
+    let table = "Day,Night,Met\n1-3,1,Farmer\n4,2-4,Wolf\n-,5,Ghost";
+    assert_says(&Folder::with("t.csv", table).refusal(&["table", "t.csv"]), &["--column", "Day", "Night"]);
+    assert_shares("t.csv", table, &["--column", "day"], &[("Farmer", 3), ("Wolf", 1)]);
+    assert_shares("t.csv", table, &["--column", "night"], &[("Farmer", 1), ("Wolf", 3), ("Ghost", 1)]);
+    assert_shares(
+        "t.csv",
+        "d2,Folk,d3,Trade\n1,Elf,1,Cook\n2,Orc,2-3,Spy",
+        &["--column", "trade"],
+        &[("Cook", 1), ("Spy", 2)],
+    );
+}
+
+#[test]
+fn a_result_past_the_end_takes_the_end_row_only_under_dice() {
+    assert_shares("t.csv", "d3,X\n1,a\n2,b\n3,c", &["--dice", "d6-1"], &[("a", 2), ("b", 1), ("c", 3)]);
+    assert_says(&Folder::with("t.csv", "d6,X\n1,a\n2,b\n3,c").refusal(&["table", "t.csv"]), &["4–6"]);
+}
+
+#[test]
+fn names_match_exactly_or_by_a_unique_part_and_a_mistake_stops_only_its_table() {
+    let folder = Folder::with(
+        "t.md",
+        "- z\n# Gem\n- a\n# Gems, cut\n- b\n\n**Old Road:**\n\n- c\n# Bad\n|d2|X|\n|-|-|\n|1|a|",
+    );
+    for (name, entry) in [("t", "z\n"), ("GEM", "a\n"), ("cut", "b\n"), ("old road", "c\n")] {
+        assert_eq!(folder.output(&["table", "t.md", name]), entry);
+    }
+    assert_says(&folder.refusal(&["table", "t.md", "ge"]), &["Gem\n", "Gems, cut"]);
+    assert_says(&folder.output(&["table", "t.md", "--list"]), &["Old Road\td1\t1\tresult\nBad\td2\t1\tX\n"]);
+}
+
+#[test]
+fn entries_are_filled_in_unless_raw() {
+    let folder = Folder::with(
+        "t.md",
+        "# A\n- **{2d1*10}** gp, {3d1*2} sp, 1d1+6 rats (d10) <name> {2#[[B]]}; [[B/y]]\n# B\n|X|Y|\n|-|-|\n|x|y|",
+    );
+    assert_eq!(
+        folder.output(&["table", "t.md", "a"]),
+        "20 gp, 6 sp, 7 (1d1+6) rats (d10) <name> x y, x y; y\n"
+    );
+    assert_says(
+        &folder.output(&["table", "t.md", "a", "--raw"]),
+        &["{2d1*10} gp, {3d1*2} sp, 1d1+6 rats", "[[B/y]]"],
+    );
+}
+
+#[test]
+fn links_lead_to_other_files_and_a_dead_one_warns_once() {
+    let folder = Folder::with("t.md", "- [[sub/u#Room with a view]], [[sub/names.txt]], [[Gone]] [[Gone]]")
+        .and("sub/u.md", "# Room with a view\n- [[v#Far with d1+1|so far]]")
+        .and("sub/v.md", "# Far\n- no\n- yes")
+        .and("sub/names.txt", "Ansa");
+    let run = folder.run(&["table", "t.md", "-n", "2"]);
+    assert_eq!(run.stdout, "yes, Ansa, [[Gone]] [[Gone]]\n".repeat(2));
+    assert_eq!(run.stderr.matches("warning").count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_cannot_leave_the_allowed_folders() {
+    let outside = Folder::with("private.md", "# Private\n- hidden");
+    let name = outside.path("").file_name().unwrap().to_str().unwrap().to_owned();
+    let links = format!(
+        "- [[../{name}/private#Private]] [[{}#Private]] [[door#Private]] [[hall/private#Private]]",
+        outside.path("private").display()
+    );
+    let folder = Folder::with("t.md", links);
+    std::os::unix::fs::symlink(outside.path("private.md"), folder.path("door.md")).unwrap();
+    std::os::unix::fs::symlink(outside.path(""), folder.path("hall")).unwrap();
+    let run = folder.run(&["table", "t.md"]);
+    assert_eq!(
+        (run.stdout.matches("[[").count(), run.stderr.matches("links reach only").count()),
+        (4, 4),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_table_may_link_to_itself_but_not_without_end() {
+    let printed = Folder::with("t.md", "# T\n- a\n- a\n- a\n- [[T]][[T]]")
+        .output(&["table", "t.md", "-n", "500", "--seed", "1"]);
+    assert!(printed.contains("aaa") && printed.replace(['a', '\n'], "").is_empty());
+    let fanning: String =
+        (0..40).map(|level| format!("# Fan{level}\n- [[Fan{0}]][[Fan{0}]]\n", level + 1)).collect();
+    for (notes, limit) in [
+        ("# Fan0\n- [[Fan0]] [[Fan0]]".into(), "100 deep"),
+        (fanning + "# Fan40\n- a long enough entry", "1 MiB"),
+    ] {
+        let run = Folder::with("t.md", notes).run(&["table", "t.md", "fan0"]);
+        assert_eq!((run.code, &*run.stdout), (Some(1), ""));
+        assert_says(&run.stderr, &["Fan", limit]);
+    }
+}
+
+#[test]
+fn entries_stay_text() {
+    let folder = Folder::with("t.txt", "=cmd|'x'\u{1b}[2J\u{202e}");
+    assert_eq!(folder.output(&["table", "t.txt"]), "=cmd|'x'�[2J�\n");
+    assert_eq!(folder.output(&["table", "t.txt", "--format", "csv"]), "'=cmd|'x'�[2J�\n");
+    assert_says(&folder.output(&["table", "t.txt", "--format", "markdown"]), &["| =cmd\\|'x'"]);
+}
+
+#[test]
+fn unique_draws_by_weight_and_never_repeats() {
+    let folder = Folder::with(
+        "t.csv",
+        "d1000000000,X\n1,rare {d1000}\n2-999999999,common {d1000}\n-,never\n1000000000,rare too",
+    );
+    let all = folder.output(&["table", "t.csv", "--unique", "-n", "3", "--seed", "1"]);
+    assert!(all.starts_with("common") && all.matches("rare").count() == 2 && all.matches("too").count() == 1);
+    assert!(all.starts_with(&folder.output(&["table", "t.csv", "--unique", "-n", "2", "--seed", "1"])));
+    assert_says(&folder.refusal(&["table", "t.csv", "--unique", "-n", "4"]), &["3 rows"]);
+}
+
+#[test]
+fn show_gives_the_roll_and_changes_nothing() {
+    let folder = Folder::with("t.csv", "2d6,X\n2-7,low {d8}\n8-12,high");
+    let draw = |options: &[&str]| {
+        folder.output(&[&["table", "t.csv", "-n", "300", "--seed", "1"], options].concat())
+    };
+    for (shown, plain) in draw(&["-v"]).lines().zip(draw(&[]).lines()) {
+        let (entry, dice) = shown.split_once("\troll ").unwrap();
+        let total: u32 = dice.split(' ').next().unwrap().parse().unwrap();
+        assert_eq!((entry, total >= 8), (plain, plain == "high"));
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_for_certain_is_refused() {
+    for (file, contents, cause) in [
+        ("t.csv", "d2,X\n1,\"Rope\n2,Lamp\n", "never closed"),
+        ("t.csv", "d2,X\n1,Rope, frayed\n2,Lamp\n", "more cells"),
+        ("t.csv", "d4,X\n03-Jan,Rope\n4,Lamp\n", "date"),
+        ("t.csv", "Item,Weight\nRope,heavy\n", "weight"),
+        ("t.csv", "d2,X\n", "no row"),
+        ("t.md", "Just prose.", "no table"),
+        ("t.txt", "<table><tr><td>a</td></tr></table>", "HTML"),
+        ("t.txt", "PK\u{3}\u{4}\0\0", "workbook"),
+    ] {
+        assert_says(&Folder::with(file, contents).refusal(&["table", file]), &[cause]);
+    }
+}
