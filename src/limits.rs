@@ -25,6 +25,10 @@ pub const HELD_NOTATION: usize = 2 << 20;
 /// Bytes in the tables of one run. A cell counts as one more, and a table again for each way in
 /// which it is linked to.
 pub const HELD_ENTRIES: usize = 32 << 20;
+/// Columns in a table.
+pub const COLUMNS: usize = 1000;
+/// Pieces of a Markdown file: about three for a line, and two for a cell or a punctuation mark.
+pub const MARKDOWN_PIECES: usize = 6_000_000;
 /// Keys and values in a YAML file, with its aliases written out.
 pub const YAML_NODES: usize = 250_000;
 /// Dice listed for one result.
@@ -65,6 +69,13 @@ pub enum Limit {
         HELD_ENTRIES >> 20
     )]
     Entries,
+    #[error("a table may have at most {} columns\nput the entries under one another", thousands(COLUMNS as u64))]
+    Columns,
+    #[error(
+        "a Markdown file may have at most {} pieces: three for a line, and two for a cell or a mark\nsplit it up, or save a long table as CSV",
+        thousands(MARKDOWN_PIECES as u64)
+    )]
+    Markdown,
     #[error(
         "a YAML file may have at most {} keys and values, and {} MiB, with its aliases written out\nuse fewer aliases, or split it up",
         thousands(YAML_NODES as u64),

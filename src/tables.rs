@@ -161,12 +161,10 @@ impl Tables {
             let Some(shape) = mistakes.note(compiler.shape(document, table)) else {
                 if mistakes.is_full() { break } else { continue }
             };
-            for view in mistakes
-                .note(shape.every_view().map_err(|error| error.concerning(&shape.name)))
-                .iter()
-                .flatten()
-            {
-                if !mistakes.is_full() {
+            let views = mistakes.note(shape.every_view().map_err(|error| error.concerning(&shape.name)));
+            for (view, earlier) in views.iter().flatten().zip(0..) {
+                let has_room = earlier == 0 || mistakes.note(compiler.grow(shape.size())).is_some();
+                if has_room && !mistakes.is_full() {
                     mistakes.note(compiler.deck(
                         view,
                         [&view.columns[..]].into_iter(),

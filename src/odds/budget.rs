@@ -41,6 +41,10 @@ impl Budget {
         Self(steps as f64)
     }
 
+    pub fn left(&self) -> u64 {
+        self.0 as u64
+    }
+
     pub fn spend(&mut self, steps: f64) -> Worked<()> {
         if steps > self.0 {
             return Err(Stop::TooCostly);

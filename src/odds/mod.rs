@@ -17,7 +17,7 @@ mod whole;
 
 use dashu_int::UBig;
 
-use budget::{Stop, can_fail};
+use budget::{Budget, Stop, can_fail};
 use float::Float;
 pub use reach::Reach;
 use spread::Spread;
@@ -121,7 +121,7 @@ impl Question {
 
     /// Exact if it can be, and else sampled.
     pub fn odds(&self, streams: Streams) -> Result<Odds> {
-        match solve::solve::<Float>(self, limits::ODDS_STEPS) {
+        match solve::solve::<Float>(self, &mut Budget::new(limits::ODDS_STEPS)) {
             Ok(spread) => Ok(Odds::of(&spread)),
             Err(Stop::TooCostly | Stop::Continuous) => sample::sample(self, streams),
             Err(stop) => Err(self.refusal(stop)),
@@ -130,7 +130,8 @@ impl Question {
 
     /// Exact, with whole-number weights.
     pub fn weighed_odds(&self) -> Result<Odds> {
-        let spread = solve::solve::<UBig>(self, limits::ODDS_STEPS).map_err(|stop| self.refusal(stop))?;
+        let spread = solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_STEPS))
+            .map_err(|stop| self.refusal(stop))?;
         let odds = Odds::of(&spread);
         let weights = spread.outcomes.into_iter().map(|(_, weight)| weight).collect();
         Ok(Odds { weights: Some((weights, spread.total)), ..odds })
@@ -138,7 +139,7 @@ impl Question {
 
     /// The lowest and highest results, if they are quickly found.
     pub fn range(&self) -> Option<(Number, Number)> {
-        let spread = solve::solve::<Float>(self, limits::ODDS_STEPS / 10).ok()?;
+        let spread = solve::solve::<Float>(self, &mut Budget::new(limits::ODDS_STEPS / 10)).ok()?;
         Some((spread.outcomes.first()?.0, spread.outcomes.last()?.0))
     }
 

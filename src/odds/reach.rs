@@ -1,5 +1,6 @@
 //! The whole numbers that a roll can give, as intervals: what a table needs to know of its die.
 
+use super::budget::Budget;
 use super::float::Float;
 use super::{Odds, Question, solve};
 use crate::number::Precision;
@@ -15,7 +16,7 @@ pub struct Reach {
     intervals: Vec<(i64, i64, f64)>,
     /// If not, it is all that lies within the roll's bounds, and the chances mean nothing.
     pub is_exact: bool,
-    /// About how many tens of nanoseconds it took to find.
+    /// What it took to find and hold, as so many bytes of a table.
     pub effort: usize,
 }
 
@@ -38,17 +39,19 @@ impl Reach {
         }
         let question =
             Question { plan: plan.clone(), variables: Vec::new(), precision: Precision::default() };
-        let spread = (!plan.reads(&|_| true)).then(|| solve::solve::<Float>(&question, STEPS));
+        let mut budget = Budget::new(STEPS);
+        let spread = (!plan.reads(&|_| true)).then(|| solve::solve::<Float>(&question, &mut budget));
+        let effort = (STEPS - budget.left()) as usize / 50;
         let Some(Ok(spread)) = spread else {
             let intervals = vec![(plan.bounds.low as i64, plan.bounds.high as i64, 0.0)];
-            let effort = spread.map_or(0, |_| STEPS as usize / 100);
             return plan.bounds.whole.then_some(Self { intervals, is_exact: false, effort });
         };
-        let intervals = Odds::of(&spread).outcomes.into_iter().map(|outcome| {
+        let outcomes = Odds::of(&spread).outcomes;
+        let intervals = outcomes.iter().map(|outcome| {
             outcome.value.to_i64().map(|value| (value, value, outcome.probability.max(f64::MIN_POSITIVE)))
         });
         let intervals: Vec<_> = intervals.collect::<Option<_>>()?;
-        Some(Self { effort: 16 * intervals.len(), intervals, is_exact: true })
+        Some(Self { effort: effort + 4 * intervals.len(), intervals, is_exact: true })
     }
 
     pub fn results(&self) -> impl Iterator<Item = i64> {

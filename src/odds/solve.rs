@@ -10,22 +10,22 @@ use crate::number::{Arithmetic, Number, Operator};
 use crate::plan::distribution::Distribution;
 use crate::plan::{Node, Plan, Randomness, repeat_count};
 
-pub fn solve<W: Weight>(question: &Question, steps: u64) -> Worked<Spread<W>> {
-    let mut solver = Solver { budget: Budget::new(steps), variables: Vec::new() };
+pub fn solve<W: Weight>(question: &Question, budget: &mut Budget) -> Worked<Spread<W>> {
+    let mut solver = Solver { budget, variables: Vec::new() };
     let spread = solver.over_variables(question)?;
     match question.precision.places() {
-        Some(_) => spread.map(|value| question.precision.round(value), &mut solver.budget),
+        Some(_) => spread.map(|value| question.precision.round(value), solver.budget),
         None => Ok(spread),
     }
 }
 
-struct Solver {
-    budget: Budget,
+struct Solver<'a> {
+    budget: &'a mut Budget,
     /// The values that the rolled variables are supposed to have.
     variables: Vec<Number>,
 }
 
-impl Solver {
+impl Solver<'_> {
     /// A variable has one value throughout a roll, so each of its values is a case of its own.
     fn over_variables<W: Weight>(&mut self, question: &Question) -> Worked<Spread<W>> {
         let Some(variable) = question.variables.get(self.variables.len()) else {
@@ -50,7 +50,7 @@ impl Solver {
             Node::Column(index) => Ok(Spread::certain(self.variables[*index])),
             Node::Fail(fault) => Err((*fault).into()),
             Node::Chain(first, links) => links.iter().try_fold(self.spread(first)?, |left, link| {
-                left.combine(link.operator, &self.spread(&link.operand)?, &mut self.budget)
+                left.combine(link.operator, &self.spread(&link.operand)?, self.budget)
             }),
             Node::Call(function, arguments) => {
                 let mut outcomes = Vec::new();
@@ -60,7 +60,7 @@ impl Solver {
                     outcomes.push((function.call(numbers[0], &numbers[1..])?, weight));
                     Ok(())
                 })?;
-                Spread::new(outcomes, &mut self.budget)
+                Spread::new(outcomes, self.budget)
             }
             Node::Select(chooser, branches) => self.mixed(std::slice::from_ref(chooser), |solver, index| {
                 solver.spread(&branches[i64::from_number(index[0]) as usize])
@@ -109,9 +109,9 @@ impl Solver {
         let mut mixture = Mixture::new();
         self.each_case(operands, |solver, numbers, weight| {
             let part = roll(solver, numbers)?;
-            mixture.add(&weight, part, &mut solver.budget)
+            mixture.add(&weight, part, solver.budget)
         })?;
-        mixture.finish(&mut self.budget)
+        mixture.finish(self.budget)
     }
 
     fn gather<W: Weight>(
@@ -124,16 +124,16 @@ impl Solver {
         let mut gathered: Option<Spread<W>> = None;
         for (&count, value) in counts.iter().zip(values).filter(|(count, _)| **count != Number::ZERO) {
             let count = repeat_count(count)?;
-            let part = self.spread(value)?.repeat(operator, count, &mut self.budget)?;
+            let part = self.spread(value)?.repeat(operator, count, self.budget)?;
             repeats += count as i64;
             gathered = Some(match gathered {
-                Some(so_far) => so_far.combine(operator, &part, &mut self.budget)?,
+                Some(so_far) => so_far.combine(operator, &part, self.budget)?,
                 None => part,
             });
         }
         match gathered {
             Some(sum) if gathering == Gathering::Average => {
-                sum.map(|sum| sum.apply(Operator::Divide, repeats.into()), &mut self.budget)
+                sum.map(|sum| sum.apply(Operator::Divide, repeats.into()), self.budget)
             }
             Some(gathered) => Ok(gathered),
             None => Ok(Spread::certain(gathering.of_nothing()?)),
@@ -142,7 +142,7 @@ impl Solver {
 
     fn random<W: Weight>(&mut self, randomness: &Randomness) -> Worked<Spread<W>> {
         let weights: Vec<W> = match randomness {
-            Randomness::Pool(pool) => return pool::spread(pool, &mut self.budget),
+            Randomness::Pool(pool) => return pool::spread(pool, self.budget),
             Randomness::Draw(Distribution::Certain(value)) => return Ok(Spread::certain(*value)),
             Randomness::Draw(Distribution::Continuous(_)) => return Err(Stop::Continuous),
             Randomness::Draw(Distribution::Choice(weights)) => weights.each().map(W::from).collect(),
@@ -155,7 +155,7 @@ impl Solver {
                 }
             }
         };
-        Spread::new((0..).map(Number::whole).zip(weights).collect(), &mut self.budget)
+        Spread::new((0..).map(Number::whole).zip(weights).collect(), self.budget)
     }
 
     fn binomial<W: Weight>(&mut self, trials: u64, hits: u64, misses: u64) -> Worked<Vec<W>> {

@@ -7,6 +7,7 @@ use super::{Cells, Form, Table};
 use crate::error::{Error, Result, Span};
 use crate::input::Source;
 
+/// Of separators that fit as well as one another, the first is taken.
 pub fn read(source: &Source, separators: &[u8], name: String) -> Result<Vec<Table>> {
     /// No text has it, so each line is one cell.
     const NONE: u8 = 0;
@@ -21,7 +22,10 @@ pub fn read(source: &Source, separators: &[u8], name: String) -> Result<Vec<Tabl
         if written.trim_end().contains('\n') && written.matches('"').count() % 2 == 1 {
             return Err(source.locate(Error::at(Span { start: offset, end }, Problem::UnclosedQuote)));
         }
-        cells.push_row(&record, offset);
+        // A table that was copied out of a chat or a note may still have its fence.
+        if !written.starts_with("```") {
+            cells.push_row(&record, offset);
+        }
         start = end;
     }
     Ok(vec![Table { name, form: Form::Spreadsheet, cells }])
@@ -31,14 +35,14 @@ fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
     ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }
 
-/// How many of the first rows a separator splits, and whether it splits the very first. A title
-/// may stand above the header, so no one line can decide. `None` if it splits too few.
+/// How many of the first rows a separator splits alike, and whether it splits the very first. A
+/// title may stand above the header, so no one line can decide. `None` if it splits too few.
 fn fit(text: &str, separator: u8) -> Option<(usize, bool)> {
     let widths: Vec<_> =
         reader(text, separator).byte_records().flatten().take(50).map(|row| row.len()).collect();
-    let (split, splits_first) = (widths.iter().filter(|&&width| width > 1).count(), *widths.first()? > 1);
-    let has_no_title_only =
-        splits_first || widths.iter().skip_while(|&&width| width == 1).all(|&width| width > 1);
-    (split > 0 && (has_no_title_only && split > 1 || splits_first || 2 * split > widths.len()))
-        .then_some((split, splits_first))
+    let count = |wanted: usize| widths.iter().filter(|&&width| width == wanted).count();
+    let alike = widths.iter().filter(|&&width| width > 1).map(|&width| count(width)).max()?;
+    let titles = widths.iter().take_while(|&&width| width == 1).count();
+    let splits_all_the_rest = alike > 1 && titles + alike == widths.len();
+    (titles == 0 || splits_all_the_rest || 2 * alike > widths.len()).then_some((alike, titles == 0))
 }

@@ -6,6 +6,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::keys::split_key;
 use super::{Cells, Form, Table};
+use crate::error::{Error, Result};
+use crate::limits::{self, Limit};
 
 /// Any other word in angle brackets is likelier to be the writer's own text.
 const HTML_TAGS: [&str; 20] = [
@@ -19,12 +21,15 @@ pub fn has_table(text: &str) -> bool {
 }
 
 fn is_rule(line: &str) -> bool {
-    line.bytes().all(|byte| b"|-: \t".contains(&byte)) && line.contains('|') && line.contains('-')
+    line.bytes().all(|byte| b"|-:> \t".contains(&byte)) && line.contains('|') && line.contains('-')
 }
 
 /// `name` is for tables that have no heading above them.
-pub fn read(text: &mut String, name: String) -> Vec<Table> {
+pub fn read(text: &mut String, name: String) -> Result<Vec<Table>> {
     bridge_empty_lines(text);
+    if most_pieces(text) > limits::MARKDOWN_PIECES {
+        return Err(Error::new(Limit::Markdown).concerning(name));
+    }
     let start = front_matter_end(text).unwrap_or(0);
     let mut finder = Finder { source: &text[start..], start, name, ..Finder::default() };
     let options = Options::ENABLE_TABLES
@@ -34,7 +39,22 @@ pub fn read(text: &mut String, name: String) -> Vec<Table> {
     Parser::new_ext(finder.source, options)
         .into_offset_iter()
         .for_each(|(event, range)| finder.see(event, range));
-    finder.tables
+    Ok(finder.tables)
+}
+
+/// The parser holds a tree of the whole file, which this many nodes would be enough for.
+fn most_pieces(text: &str) -> usize {
+    let mut columns = 0;
+    let pieces = |line: &str| {
+        columns = match line {
+            "" => return std::mem::take(&mut columns).min(1),
+            _ if is_rule(line) => line.trim_matches(['|', ' ']).split('|').count(),
+            _ => columns,
+        };
+        1 + 2 * columns.max(1)
+            + 2 * line.bytes().filter(|&byte| byte.is_ascii_punctuation() && byte != b'|').count()
+    };
+    text.lines().map(pieces).sum()
 }
 
 /// The parser's own option would also swallow tables that stand between two rules.
@@ -48,11 +68,10 @@ fn front_matter_end(text: &str) -> Option<usize> {
 fn bridge_empty_lines(text: &mut String) {
     let is_row = |line: Option<&str>| line.is_some_and(|line| line.trim_start().starts_with('|'));
     let (mut bridged, mut copied) = (String::new(), 0);
-    for (at, _) in text.match_indices("\n\n") {
+    for (at, _) in text.match_indices("\n\n").filter(|&(at, _)| !text[..at].ends_with('\n')) {
         let rest = text[at..].trim_start_matches('\n');
         let (next, mut lines) = (text.len() - rest.len(), rest.lines());
-        if !text[..at].ends_with('\n')
-            && is_row(text[..at].rsplit('\n').next())
+        if is_row(text[..at].rsplit('\n').next())
             && is_row(lines.next())
             && !lines.next().is_some_and(is_rule)
         {

@@ -79,10 +79,9 @@ impl Document {
         let mut source = reader.open(path)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let tables = match &*extension {
-            "csv" => delimited::read(&source, b",;\t", name)?,
-            "tsv" | "tab" => delimited::read(&source, b"\t", name)?,
-            "md" | "markdown" => markdown::read(&mut source.text, name),
-            _ if markdown::has_table(&source.text) => markdown::read(&mut source.text, name),
+            "csv" | "tsv" | "tab" => delimited::read(&source, b"\t;,", name)?,
+            "md" | "markdown" => markdown::read(&mut source.text, name)?,
+            _ if markdown::has_table(&source.text) => markdown::read(&mut source.text, name)?,
             _ if plain::has_tabs_throughout(&source.text) => delimited::read(&source, b"\t", name)?,
             _ => plain::read(&source, name),
         };

@@ -21,6 +21,7 @@ pub struct Picker {
     pub die: Plan,
     notation: String,
     reach: Reach,
+    keys_read: usize,
     /// In order: the highest result that brings up a row, and the row.
     bands: Vec<(i64, u32)>,
     /// The row for each result from the lowest on, if those are few.
@@ -64,7 +65,8 @@ impl Picker {
             read_zero_as_top(&mut keys, &reach);
             stranded = keys.iter().map(|(key, _)| *key).find(|key| reach.within(key.low, key.high).is_none());
         }
-        let mut picker = Self { die, notation, reach, bands: Vec::new(), listed: None, stranded };
+        let mut picker =
+            Self { die, notation, reach, keys_read: keys.len(), bands: Vec::new(), listed: None, stranded };
         picker.cover(&keys, view)?;
         picker.list_rows();
         Ok(picker)
@@ -154,7 +156,7 @@ impl Picker {
 
     /// What it took to make, as so many bytes of entries.
     pub fn size(&self) -> usize {
-        self.reach.effort + self.listed.as_ref().map_or(0, |(_, rows)| rows.len() / 4)
+        self.reach.effort + self.keys_read + self.listed.as_ref().map_or(0, |(_, rows)| rows.len() / 4)
     }
 }
 
@@ -216,7 +218,9 @@ fn read_weight(cell: &str) -> Option<Number> {
     let constant =
         |text: &str| Plan::of(&parse_expression(text, 0).ok()?, &Scope::default()).ok()?.to_constant();
     let is_plain = written.trim().chars().all(|c| c.is_ascii_digit() || ".,/".contains(c));
-    is_plain.then(|| constant(written).or_else(|| constant(&written.replace(',', "."))))?
+    let exact =
+        is_plain.then(|| constant(written).or_else(|| constant(&written.replace(',', ".")))).flatten();
+    exact.or_else(|| Number::real(written.parse().ok().filter(|&weight| weight >= 0.0)?).ok())
 }
 
 /// Makes a result past either end take the end row.

@@ -41,10 +41,14 @@ impl Shape {
         let first = cells.row(titles);
         let refuse = |row: Row, problem: &dyn std::fmt::Display| Err(place(row).error(row.get(0), problem));
         let width = cells.rows().map(|row| row.width).max().unwrap_or_default();
+        if width > limits::COLUMNS {
+            return refuse(first, &Limit::Columns);
+        }
         if width.saturating_mul(cells.len()) > limits::HELD_ENTRIES {
             return refuse(first, &Limit::Entries);
         }
-        let rows = cells.rows().skip(titles);
+        let has_total = width > 1 && titles + 1 < cells.len() && is_total(cells.row(cells.len() - 1));
+        let rows = cells.rows().take(cells.len() - usize::from(has_total)).skip(titles);
         let Headed { headers, body } = match form {
             Form::Html => return refuse(first, &Problem::Unsupported("an HTML table")),
             Form::List => list(cells),
@@ -60,6 +64,9 @@ impl Shape {
                 Headed::new(Some(first), rows.skip(1).filter(|row| !is_header(row)), width)
             }
         };
+        if headers.len() > limits::COLUMNS {
+            return refuse(first, &Limit::Columns);
+        }
         if body.len() == 0 {
             return refuse(first, &Problem::NoRows);
         }
@@ -132,6 +139,14 @@ fn is_keyed(row: Row) -> bool {
     row.filled().next().and_then(keys::extent).is_some()
 }
 
+/// Whether a last row adds up the others.
+fn is_total(row: Row) -> bool {
+    let mut cells = row.filled();
+    let word = cells.next().unwrap_or_default().trim_end_matches(':').to_lowercase();
+    matches!(&*word, "total" | "totals" | "sum" | "grand total")
+        && cells.all(|cell| !cell.contains(char::is_alphabetic))
+}
+
 /// How many rows stand above the header.
 fn count_titles(cells: &Cells, form: Form) -> usize {
     const MOST: usize = 20;
@@ -148,7 +163,11 @@ fn count_titles(cells: &Cells, form: Form) -> usize {
         Some(wide) if form == Form::Spreadsheet => wide,
         _ => 0,
     };
-    under_die.unwrap_or(after_lone_cells)
+    let names_weight =
+        |row: &Row| row.filled().count() == 2 && row.filled().any(|cell| cell.eq_ignore_ascii_case("weight"));
+    let is_weighed = |row: &Row| row.filled().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
+    let over_weights = rows.iter().position(is_weighed).and_then(|first| first.checked_sub(1));
+    under_die.or(over_weights.filter(|&header| names_weight(&rows[header]))).unwrap_or(after_lone_cells)
 }
 
 fn has_keys_across(header: Row, next: Option<Row>) -> bool {

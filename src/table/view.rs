@@ -42,9 +42,10 @@ impl Shape {
 
     /// The columns of keys that could bring up a column: the nearest run of them before it.
     fn keys_for(&self, column: usize) -> &[usize] {
-        let mut runs = self.key_columns.chunk_by(|one, next| one + 1 == *next);
-        let first = runs.next().unwrap_or_default();
-        runs.take_while(|run| run[0] < column).last().unwrap_or(first)
+        let is_next = |one: &usize, next: &usize| one + 1 == *next;
+        let (before, after) =
+            self.key_columns.split_at(self.key_columns.partition_point(|&key| key < column));
+        before.chunk_by(is_next).next_back().or_else(|| after.chunk_by(is_next).next()).unwrap_or_default()
     }
 
     /// One view for each roll that a result takes.

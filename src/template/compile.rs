@@ -9,7 +9,7 @@ use crate::clippings::Place;
 use crate::error::{Error, Mistakes, Result};
 use crate::input::Reader;
 use crate::limits::{self, Limit};
-use crate::plan::{Cost, Plan, Scope};
+use crate::plan::{Cost, Estimate, Plan, Scope};
 use crate::run::Settings;
 use crate::table::{Picker, Request, Shape, View};
 
@@ -67,7 +67,7 @@ impl<'a> Compiler<'a> {
     /// Lets later texts say `{@name}` for a column of text.
     pub fn add_text_column(&mut self, name: &str, column: usize, cost: Cost) {
         self.text_columns.insert(name.into(), self.library.columns.len() as u32);
-        self.library.columns.push((column, cost));
+        self.library.columns.push((column, Cost::working(Estimate { least: 0.0, ..cost.steps })));
     }
 
     /// One template of the texts, with spaces between them. They stand at `place` in `document`.
@@ -80,6 +80,9 @@ impl<'a> Compiler<'a> {
     ) -> Result<Template> {
         let first = self.library.parts.len();
         for (position, text) in texts.into_iter().filter(|text| !text.is_empty()).enumerate() {
+            if text.len() > limits::TEXT_BYTES {
+                return Err(place().error(text, Limit::Text));
+            }
             self.add_text(first, if position == 0 { "" } else { " " });
             if style == Style::Raw
                 || !text.bytes().any(|byte| matches!(byte, b'0'..=b'9' | b'%' | b'{' | b'['))
@@ -211,7 +214,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn grow(&mut self, size: usize) -> Result<()> {
+    pub fn grow(&mut self, size: usize) -> Result<()> {
         self.size += size;
         if self.is_full() { Err(Error::new(Limit::Entries)) } else { Ok(()) }
     }

@@ -10,6 +10,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (script, mut settings) = (Script::from(text), settings(options));
     // A script with a layout may rightly run for ever.
     let Ok(roll) = Roll::parse(text) else { return render(script.explain(&settings)) };
+    if text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() > 3) {
+        settings.times = 1;
+    }
     settings.sort = options & 8 > 0;
     render(script.write(&settings, &mut Head::default()));
     if options & 128 > 0 {

@@ -65,3 +65,17 @@ fn links() {
     assert_eq!(chain(100).stdout, "end\n");
     assert_says(&chain(101).stderr, &["T101", "100 deep"]);
 }
+
+#[test]
+fn the_size_of_tables() {
+    let wide = |columns| Folder::with("t.csv", format!("{}\n{}", "a,".repeat(columns), "b,".repeat(columns)));
+    assert_eq!(wide(1000).output(&["table", "t.csv", "--each"]).len(), 2000);
+    assert_says(&wide(1001).refusal(&["table", "t.csv"]), &["1,000 columns"]);
+    let entry = |bytes| Folder::with("t.txt", "x".repeat(bytes));
+    assert_eq!(entry(1 << 20).output(&["table", "t.txt"]).trim().len(), 1 << 20);
+    assert_says(&entry((1 << 20) + 1).refusal(&["table", "t.txt"]), &["1 MiB"]);
+    let padded = format!("{}\n{}\n{}", "|a".repeat(999), "|-".repeat(999), "b\n".repeat(4000));
+    assert_says(&Folder::with("t.md", padded).refusal(&["table", "t.md"]), &["6,000,000 pieces"]);
+    let gapped = format!("|a|\n|-|\n|b|{}|b|", "\n".repeat(200_000));
+    assert_eq!(Folder::with("t.md", gapped).output(&["table", "t.md"]), "b\n");
+}

@@ -60,6 +60,8 @@ fn every_shape_of_one_table_rolls_alike() {
         ("t.csv", b"sep=;\nd4;Find\n1-3;Rope\nd4;Find\n4;Lamp"),
         ("t.csv", b"Finds\n1-3,Rope\n4,Lamp"),
         ("t.csv", b"Finds\nWEIGHT; Item\n0,75; Rope\n0,25; Lamp"),
+        ("t.csv", b"```csv\nLoot,Odds\nItem,Weight\nRope,3.0E+00\nLamp,1\nTotal,4\n```"),
+        ("t.tsv", b"d4,Find\n1-3,Rope\n4,Lamp"),
         ("t.csv", b"Item\nRope\nRope\nRope\nLamp"),
         ("t.tsv", &utf16("Item\tWeight\r\nRope\t75%\r\nLamp\t25%\r\nMap\t0\r\n")),
     ];

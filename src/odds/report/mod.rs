@@ -88,6 +88,7 @@ impl Report {
     pub fn add(&mut self, answer: Answer) -> Result<()> {
         let words = answer.odds.weights.as_ref().map_or(0.0, |(_, total)| total.words());
         self.bytes += super::budget::bytes(answer.odds.outcomes.len() as f64, words);
+        self.bytes += (2 * size_of::<Answer>() + answer.title().len() + answer.words.capacity()) as f64;
         self.answers.push(answer);
         if self.bytes > crate::limits::ODDS_BYTES as f64 { Err(Error::new(TooManyAnswers)) } else { Ok(()) }
     }
