@@ -211,12 +211,6 @@ pub struct RunFlags {
     /// Show the dice behind each result
     #[arg(short = 'v', long)]
     pub show: bool,
-    /// Pad columns, as on a terminal
-    #[arg(long)]
-    pub align: bool,
-    /// Use at most N threads [default: all cores]
-    #[arg(long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
 }
 
 #[derive(Debug, Args)]
@@ -246,4 +240,10 @@ pub struct CommonFlags {
     /// Print exactly N decimal places
     #[arg(long, value_name = "N")]
     pub decimals: Option<u32>,
+    /// Pad columns, as on a terminal
+    #[arg(long)]
+    pub align: bool,
+    /// Use at most N threads [default: all cores]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
 }

@@ -18,6 +18,12 @@ impl CommonFlags {
             let rounding = self.round.unwrap_or(Rounding::Nearest);
             settings.precision = Precision::fixed(self.decimals.unwrap_or(0), rounding)?;
         }
+        let is_on_screen = io::stdout().is_terminal();
+        settings.align = self.align || is_on_screen;
+        settings.jobs = self.jobs;
+        if !is_on_screen && io::stderr().is_terminal() {
+            settings.progress = Some(notices::progress);
+        }
         settings.warning = Some(notices::warning);
         Ok(settings)
     }
@@ -41,14 +47,7 @@ impl CommonFlags {
 
 impl RunFlags {
     pub fn apply(&self, settings: &mut Settings) {
-        let is_on_screen = io::stdout().is_terminal();
-        settings.times = self.times;
-        settings.show = self.show;
-        settings.align = self.align || is_on_screen;
-        settings.jobs = self.jobs;
-        if !is_on_screen && io::stderr().is_terminal() {
-            settings.progress = Some(notices::progress);
-        }
+        (settings.times, settings.show) = (self.times, self.show);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::buffer::{Cells, Slot};
+use super::slots::{Cells, Slot};
 use super::{Dialect, Format, Frame, Page};
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit};
@@ -164,7 +164,7 @@ impl<'a> GridWriter<'a> {
         let (slots, bytes) = (&self.slots, self.slots[0].bytes().max(self.slots[1].bytes()));
         match (values, &self.cells) {
             (Values::Small(values), Some(cells)) => {
-                page.cells(cells, values[run].iter().map(|&value| (value, ends_row())))
+                cells.write(values[run].iter().map(|&value| (value, ends_row())), page)
             }
             (Values::Small(values), None) if self.precision.leaves_whole_numbers() => {
                 page.wholes(

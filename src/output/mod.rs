@@ -7,9 +7,11 @@ mod digits;
 mod grid;
 mod json;
 mod markdown;
+mod numbers;
 mod page;
 mod records;
 pub mod shown;
+mod slots;
 mod text;
 
 pub use buffer::Buffer;

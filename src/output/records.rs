@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::buffer::Slot;
+use super::slots::Slot;
 use super::{Buffer, Dialect, Format, Page};
 use crate::error::Result;
 use crate::number::Precision;

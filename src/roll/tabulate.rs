@@ -48,7 +48,9 @@ impl<S: Source> Roller<S> {
         if std::mem::replace(&mut self.fault, earlier_fault).is_some() {
             return self.working_from(results.into(), plan, lanes).map(Some);
         }
-        let indexes: Vec<u32> = results.into_iter().map(|result| result.abs_diff(lowest)).collect();
+        // The stand-in for a result that failed may lie out of bounds.
+        let indexes: Vec<u32> =
+            results.into_iter().map(|result| result.abs_diff(lowest).min(rows.len() as u32 - 1)).collect();
         Ok(Some(table?.pick(&indexes)))
     }
 

@@ -155,6 +155,7 @@ fn every_face_is_as_likely_whatever_the_width_of_the_word() {
 #[test]
 fn a_value_that_would_fail_does_no_harm_unless_it_comes_up() {
     assert_eq!(batch("sqrt(20d6-21)", 1000).len, 1000);
+    assert!(batch("floor(min(3,2d9223372036854775807)/2)", 1000).fault.is_some());
     let failing = batch("sqrt(d6-2)", 1000);
     assert!(failing.len < 100 && failing.fault.is_some());
 }

@@ -10,6 +10,7 @@ mod names;
 mod picker;
 mod plain;
 mod problem;
+mod row_keys;
 mod shape;
 mod view;
 

@@ -4,16 +4,14 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::Exp1;
 
-use super::die;
-use super::keys::{self, Key};
+use super::keys::Key;
 use super::problem::Problem;
 use super::view::{Chances, View};
+use super::{die, row_keys};
 use crate::clippings::{Clippings, Place};
 use crate::error::{Error, Mistakes, Result};
-use crate::notation::parse_expression;
 use crate::number::Number;
 use crate::odds::Reach;
-use crate::plan::distribution::Weights;
 use crate::plan::{Plan, Scope};
 use crate::roll::Values;
 
@@ -40,16 +38,16 @@ impl Picker {
     ) -> Result<Self> {
         let header = &view.shape.header;
         let (mut keys, notation) = match (view.chances, dice) {
-            (Chances::Keys(column), Some((dice, _))) => (read_keys(view, column)?, dice.into()),
+            (Chances::Keys(column), Some((dice, _))) => (row_keys::written(view, column)?, dice.into()),
             (Chances::Keys(column), None) => {
-                let keys = read_keys(view, column)?;
+                let keys = row_keys::written(view, column)?;
                 let extent = keys.iter().map(|(key, _)| *key).reduce(Key::union).unwrap_or(Key::ALL);
                 let die = die::for_keys(view.named_die()?.as_deref(), extent);
                 (keys, die.map_err(|problem| header.error(&view.shape.headers[column], problem))?)
             }
-            (_, Some((dice, _))) => (numbered(1.., view), dice.into()),
-            (Chances::Weights(column), None) => weighted(view, column)?,
-            (Chances::Even, None) => in_order(view),
+            (_, Some((dice, _))) => (row_keys::numbered(1.., view), dice.into()),
+            (Chances::Weights(column), None) => row_keys::weighted(view, column)?,
+            (Chances::Even, None) => row_keys::in_order(view),
         };
         let expr = clippings.parse(&notation, dice.map_or(header, |(_, place)| place))?;
         let die = Plan::of(&expr, scope).map_err(|error| clippings.locate(error))?;
@@ -158,69 +156,6 @@ impl Picker {
     pub fn size(&self) -> usize {
         self.reach.effort + self.keys_read + self.listed.as_ref().map_or(0, |(_, rows)| rows.len() / 4)
     }
-}
-
-fn read_keys(view: &View, column: usize) -> Result<Vec<(Key, u32)>> {
-    let (mut keys, mut mistakes) = (Vec::with_capacity(view.len()), Mistakes::default());
-    for row in 0..view.len() {
-        let cell = view.cell(row, column);
-        match keys::read(cell) {
-            Some(read) => keys.extend(read.into_iter().map(|key| (key, row as u32))),
-            None if cell.is_empty() => mistakes.add(|| view.place(row).error(cell, Problem::MissingKey)),
-            None => mistakes.add(|| view.place(row).error(cell, Problem::BadKey(cell.into()))),
-        }
-    }
-    mistakes.into_result()?;
-    if keys.is_empty() { Err(view.shape.header.error("", Problem::NoRows)) } else { Ok(keys) }
-}
-
-fn numbered(numbers: impl Iterator<Item = i64>, view: &View) -> Vec<(Key, u32)> {
-    numbers.map(Key::just).zip(0..view.len() as u32).collect()
-}
-
-/// Rows without keys are as likely as one another, unless a die above them has a result for each.
-fn in_order(view: &View) -> (Vec<(Key, u32)>, String) {
-    let fitting = || {
-        let named = view.named_die().ok()??;
-        let die = die::for_keys(Some(&named), Key::just(111)).ok()?;
-        let reach = Reach::of(&Plan::of(&parse_expression(&die, 0).ok()?, &Scope::default()).ok()?)?;
-        (reach.is_exact && reach.results().take(view.len() + 1).count() == view.len())
-            .then(|| (numbered(reach.results(), view), die))
-    };
-    fitting().unwrap_or_else(|| (numbered(1.., view), format!("d{}", view.len())))
-}
-
-fn weighted(view: &View, column: usize) -> Result<(Vec<(Key, u32)>, String)> {
-    let (mut weights, mut mistakes) = (Vec::with_capacity(view.len()), Mistakes::default());
-    for row in 0..view.len() {
-        let cell = view.cell(row, column);
-        match read_weight(cell) {
-            Some(weight) => weights.push(weight),
-            None => mistakes.add(|| view.place(row).error(cell, Problem::BadWeight(cell.into()))),
-        }
-    }
-    mistakes.into_result()?;
-    let weights = Weights::new(&weights).map_err(|fault| view.shape.header.error("", fault))?;
-    let mut high = 0;
-    let keys = weights.each().zip(0..).filter(|(weight, _)| *weight > 0).map(|(weight, row)| {
-        high += weight as i64;
-        (Key { low: high - weight as i64 + 1, high }, row)
-    });
-    Ok((keys.collect(), format!("d{}", weights.total())))
-}
-
-/// A percent sign is allowed, and so is a decimal comma where it cannot mark thousands.
-fn read_weight(cell: &str) -> Option<Number> {
-    if keys::read(cell).is_some_and(|keys| keys.is_empty()) {
-        return Some(Number::ZERO);
-    }
-    let written = cell.trim_end_matches('%');
-    let constant =
-        |text: &str| Plan::of(&parse_expression(text, 0).ok()?, &Scope::default()).ok()?.to_constant();
-    let is_plain = written.trim().chars().all(|c| c.is_ascii_digit() || ".,/".contains(c));
-    let exact =
-        is_plain.then(|| constant(written).or_else(|| constant(&written.replace(',', ".")))).flatten();
-    exact.or_else(|| Number::real(written.parse().ok().filter(|&weight| weight >= 0.0)?).ok())
 }
 
 /// Makes a result past either end take the end row.

@@ -1,17 +1,16 @@
-//! Texts and tables to templates and decks.
+//! Texts to templates.
 
 use std::collections::HashMap;
 
 use super::links::{Shelf, Target};
 use super::pieces::{Blank, Piece, pieces};
-use super::{Deck, Filling, Library, Part, Template};
+use super::{Filling, Library, Part, Template};
 use crate::clippings::Place;
-use crate::error::{Error, Mistakes, Result};
+use crate::error::{Error, Result};
 use crate::input::Reader;
 use crate::limits::{self, Limit};
 use crate::plan::{Cost, Estimate, Plan, Scope};
 use crate::run::Settings;
-use crate::table::{Picker, Request, Shape, View};
 
 #[derive(Debug, thiserror::Error)]
 #[error("[[{0}]] names no table\n{1}")]
@@ -40,8 +39,8 @@ pub struct Compiler<'a> {
     links: HashMap<(usize, String), Option<u32>>,
     decks: HashMap<Target, u32>,
     /// The decks that links lead to, in order, and where the first link to each stands.
-    targets: Vec<(Target, Place)>,
-    decks_built: usize,
+    pub(super) targets: Vec<(Target, Place)>,
+    pub(super) decks_built: usize,
     size: usize,
     warnings: usize,
 }
@@ -204,7 +203,7 @@ impl<'a> Compiler<'a> {
         Ok(deck)
     }
 
-    fn warn(&mut self, warning: impl FnOnce(&mut Self) -> String) {
+    pub(super) fn warn(&mut self, warning: impl FnOnce(&mut Self) -> String) {
         const MOST: usize = 20;
         self.warnings += 1;
         match self.warnings {
@@ -219,77 +218,7 @@ impl<'a> Compiler<'a> {
         if self.is_full() { Err(Error::new(Limit::Entries)) } else { Ok(()) }
     }
 
-    fn is_full(&self) -> bool {
+    pub(super) fn is_full(&self) -> bool {
         self.size > limits::HELD_ENTRIES
-    }
-
-    pub fn shape(&mut self, document: usize, table: usize) -> Result<Shape> {
-        self.grow(0)?;
-        let shape = self.shelf.documents[document].shape(table)?;
-        self.grow(shape.size()).map_err(|error| error.concerning(&shape.name))?;
-        if let Some(header) = &shape.doubtful_header {
-            self.warn(|_| {
-                format!(
-                    "{}: `{header}` is taken for the header; if it is an entry, put a header above it",
-                    shape.name
-                )
-            });
-        }
-        Ok(shape)
-    }
-
-    /// Each of the `groups` of the view's columns becomes one column of the deck.
-    pub fn deck<'g>(
-        &mut self,
-        view: &View,
-        groups: impl Iterator<Item = &'g [usize]>,
-        dice: Option<(&str, &Place)>,
-        (document, style): (usize, Style),
-    ) -> Result<Deck> {
-        let (name, mut mistakes) = (&view.shape.name, Mistakes::default());
-        let picker = mistakes.note(Picker::new(view, dice, &self.scope, &mut self.library.clippings));
-        mistakes.note(self.grow(picker.as_ref().map_or(0, Picker::size)));
-        if let Some(key) = picker.as_ref().and_then(|picker| picker.stranded) {
-            self.warn(|_| {
-                format!("{name}: {} never gives {key}, so that row cannot come up", view.die_in_words())
-            });
-        }
-        let mut columns = Vec::new();
-        for group in groups {
-            let entries = (0..view.len()).map_while(|row| {
-                let cells = group.iter().map(|&column| view.cell(row, column));
-                let goes_on = !mistakes.is_full() && (row == 0 || !self.is_full());
-                goes_on.then(|| mistakes.note(self.template(cells, || view.place(row), document, style)))
-            });
-            columns.push(entries.flatten().collect());
-        }
-        match (mistakes.into_result(), picker) {
-            (Ok(()), Some(picker)) => Ok(Deck { name: name.clone(), picker, columns }),
-            (outcome, _) => Err(outcome.err().unwrap_or_else(|| Error::new(Limit::Entries)).concerning(name)),
-        }
-    }
-
-    /// Builds the decks that the links so far lead to, and those that theirs do.
-    pub fn follow_links(&mut self) -> Result<()> {
-        let mut mistakes = Mistakes::default();
-        while let Some((target, place)) = self.targets.get(self.decks_built).cloned() {
-            self.decks_built += 1;
-            let deck = mistakes.note(self.linked_deck(&target, &place));
-            self.library.linked.extend(deck);
-            if mistakes.is_full() || self.is_full() {
-                break;
-            }
-        }
-        mistakes.into_result()?;
-        self.library.work_out_costs();
-        Ok(())
-    }
-
-    fn linked_deck(&mut self, target: &Target, place: &Place) -> Result<Deck> {
-        let shape = self.shape(target.document, target.table)?;
-        let views = shape.views(Request { columns: target.column.as_slice(), ..Request::default() });
-        let view = views.map_err(|error| error.concerning(&shape.name))?.swap_remove(0);
-        let dice = target.dice.as_deref().map(|dice| (dice, place));
-        self.deck(&view, [&view.columns[..]].into_iter(), dice, (target.document, Style::Entry))
     }
 }

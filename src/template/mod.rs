@@ -6,6 +6,7 @@
 mod bare_dice;
 mod compile;
 mod cost;
+mod decks;
 mod fill;
 mod links;
 mod pieces;

@@ -8,7 +8,7 @@ pub fn settings(options: u8) -> Settings {
     let mut settings = Settings::new(Seed::new("1"));
     settings.format = [Format::Text, Format::Csv, Format::Markdown, Format::Json][usize::from(options % 4)];
     (settings.show, settings.total, settings.align) = (options & 4 > 0, options & 8 > 0, options & 16 > 0);
-    settings.times = if options & 32 > 0 { 200 } else { 2 };
+    settings.times = if options & 32 > 0 { 5000 } else { 2 };
     if options & 64 > 0 {
         settings.precision = Precision::fixed(2, Rounding::Down).unwrap();
     }

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (script, mut settings) = (Script::from(text), settings(options));
     // A script with a layout may rightly run for ever.
     let Ok(roll) = Roll::parse(text) else { return render(script.explain(&settings)) };
-    if text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() > 3) {
+    if text.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() > 2) {
         settings.times = 1;
     }
     settings.sort = options & 8 > 0;

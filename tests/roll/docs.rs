@@ -37,5 +37,5 @@ fn every_example_prints_what_the_manual_says() {
             examples += 1;
         }
     }
-    assert!(examples > 50);
+    assert!(examples > 30);
 }

@@ -7,6 +7,12 @@ _roll_quote() {
     _roll_continued=
 }
 
+_roll_new_command() {
+    local status=$?
+    _roll_continued=
+    return $status
+}
+
 # Enter becomes two private keys: ours, and one that does whatever Enter did.
 _roll_bind() {
     local map=$1 key=$2 ours='\e[1991~' theirs="\e[1991;$3~" old
@@ -28,5 +34,5 @@ if [[ $- == *i* && ${BASH_VERSINFO[0]} -ge 5 && $(bind -m emacs -s) != *'[1991~'
     done
     # A later line of a command could be inside quotes or a here-document.
     PS2='${_roll_nothing[_roll_continued=1]-}'${PS2-}
-    PROMPT_COMMAND=${PROMPT_COMMAND-}$'\n_roll_continued=\n:'
+    PROMPT_COMMAND=${PROMPT_COMMAND-}$'\n_roll_new_command'
 fi

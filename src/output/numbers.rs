@@ -1,0 +1,169 @@
+//! Writes numbers, one or many, each by the quickest way that suits it.
+
+use std::ops::Range;
+
+use super::Buffer;
+use super::digits::{MOST_UNITS, put_decimal, put_short_decimal, put_text, put_whole};
+use super::slots::{Slot, align};
+use crate::number::{Decimal, Number, Precision, Rounding};
+use crate::roll::Values;
+
+/// The most that any number takes: the smallest one has 327 places.
+const LONGEST_NUMBER: usize = 330;
+
+impl Buffer {
+    /// Any number, right-aligned in `width`.
+    #[inline]
+    pub fn number(&mut self, value: Number, precision: Precision, width: usize) {
+        self.put(LONGEST_NUMBER + width, |bytes, at| {
+            let end = match value.to_i64() {
+                Some(whole) if precision.leaves_whole_numbers() => put_whole(bytes, at, whole),
+                _ => put_rounded(bytes, at, exact_units(value, precision), || value, precision),
+            };
+            align(bytes, at, end, width)
+        });
+    }
+
+    /// How wide a number is when written. It empties the buffer first.
+    pub fn width_of(&mut self, value: Number, precision: Precision) -> usize {
+        self.truncate(0);
+        self.number(value, precision, 0);
+        self.len()
+    }
+
+    /// Small whole numbers, each in its slot. They take no more than `most` bytes in all.
+    #[inline]
+    pub fn wholes<'a>(&mut self, cells: impl Iterator<Item = (i32, &'a Slot)>, most: usize) {
+        self.put(most, |bytes, mut at| {
+            for (value, slot) in cells {
+                let end = put_whole(bytes, at, value.into());
+                at = slot.close(bytes, at, end);
+            }
+            at
+        });
+    }
+
+    /// Any numbers, each in the next slot. None of the slots takes more than `slot_bytes`.
+    ///
+    /// Rounding and writing are separate passes, as each is then a loop without branches.
+    #[inline]
+    pub fn numbers<'a>(
+        &mut self,
+        values: &Values,
+        run: Range<usize>,
+        precision: Precision,
+        mut next_slot: impl FnMut() -> &'a Slot,
+        slot_bytes: usize,
+    ) {
+        let mut units = [UNUSUAL; 128];
+        for start in run.clone().step_by(units.len()) {
+            let some = start..run.end.min(start + units.len());
+            match (values, precision.places().unwrap_or(USUAL)) {
+                (Values::Reals(reals), (places @ ..=4, Rounding::Nearest)) => {
+                    for (units, &real) in units.iter_mut().zip(&reals[some.clone()]) {
+                        *units = short_units(Decimal::nearest_units(real, places), precision);
+                    }
+                }
+                _ => {
+                    for (units, index) in units.iter_mut().zip(some.clone()) {
+                        *units = exact_units(values.get(index), precision);
+                    }
+                }
+            }
+            self.put(some.len() * (LONGEST_NUMBER + slot_bytes), |bytes, mut at| {
+                for (&units, index) in units.iter().zip(some) {
+                    let end = put_rounded(bytes, at, units, || values.get(index), precision);
+                    at = next_slot().close(bytes, at, end);
+                }
+                at
+            });
+        }
+    }
+}
+
+const USUAL: (u32, Rounding) = (4, Rounding::Nearest);
+
+/// Stands for a number that cannot be written as a short decimal.
+const UNUSUAL: i32 = i32::MIN;
+
+/// A number as ten-thousandths, given what it is in units of its last place.
+#[inline(always)]
+fn short_units(units: Option<i32>, precision: Precision) -> i32 {
+    let (factor, least) = match precision.places() {
+        None => (1, Decimal::FEWEST_USUAL_UNITS),
+        Some((places, _)) => (10i32.pow(4u32.saturating_sub(places)), 0),
+    };
+    let is_short = |units: &i32| (least..=MOST_UNITS / factor as u32).contains(&units.unsigned_abs());
+    units.filter(is_short).map_or(UNUSUAL, |units| units * factor)
+}
+
+#[inline(always)]
+fn exact_units(value: Number, precision: Precision) -> i32 {
+    match precision.places().unwrap_or(USUAL) {
+        (places @ ..=4, rounding) => {
+            short_units(Decimal::rounded(value, places, rounding).units.try_into().ok(), precision)
+        }
+        _ => UNUSUAL,
+    }
+}
+
+#[inline(always)]
+fn put_rounded(
+    bytes: &mut [u8],
+    at: usize,
+    units: i32,
+    value: impl Fn() -> Number,
+    precision: Precision,
+) -> usize {
+    match units {
+        UNUSUAL => put_number(bytes, at, value(), precision),
+        _ => put_short_decimal(bytes, at, units, precision.places().map(|(places, _)| places)),
+    }
+}
+
+/// Writes any number at `at`, and gives where it ends.
+#[inline(never)]
+fn put_number(bytes: &mut [u8], at: usize, value: Number, precision: Precision) -> usize {
+    if let Some(whole) = value.to_i64().filter(|_| precision.leaves_whole_numbers()) {
+        return put_whole(bytes, at, whole);
+    }
+    let fixed = precision.places().map(|(places, rounding)| Decimal::rounded(value, places, rounding));
+    let decimal = fixed.or_else(|| Decimal::significant(value));
+    decimal.and_then(|decimal| put_decimal(bytes, at, decimal, fixed.is_none())).unwrap_or_else(|| {
+        put_text(bytes, at, &fixed.map_or_else(|| value.to_string(), |decimal| decimal.to_string()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Both alone and as one of a run.
+    fn written(values: &Values, precision: Precision, width: usize) -> String {
+        let (mut buffer, slot) = (Buffer::default(), Slot::new(width, "|".into()));
+        buffer.numbers(values, 0..1, precision, || &slot, slot.bytes());
+        buffer.number(values.get(0), precision, width);
+        String::from_utf8(buffer.as_bytes().to_vec()).unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(3000))]
+
+        #[test]
+        fn quick_digits_are_the_plain_ones(above: i64, shift in 0..64u32, below in 1..2000i128, places in 0..=18u32, width in 0..30usize) {
+            let fraction = |below| Number::fraction(i128::from(above) >> shift, below).unwrap();
+            let real = fraction(below * 2).to_f64();
+            for values in [Values::Any(vec![fraction(1)]), Values::Any(vec![fraction(below)]), Values::Reals(vec![real])] {
+                let plain = values.get(0).to_string();
+                prop_assert_eq!(written(&values, Precision::default(), width), format!("{plain:>width$}|{plain:>width$}"));
+                for (places, rounding) in [(places, Rounding::Down), (places % 5, Rounding::Nearest)] {
+                    let fixed = Decimal::rounded(values.get(0), places, rounding).to_string();
+                    let precision = Precision::fixed(places, rounding).unwrap();
+                    prop_assert_eq!(written(&values, precision, width), format!("{fixed:>width$}|{fixed:>width$}"));
+                }
+            }
+        }
+    }
+}

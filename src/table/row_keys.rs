@@ -1,0 +1,80 @@
+//! The keys of each row: as they are written, from its weight, or from its place.
+
+use super::keys::{self, Key};
+use super::problem::Problem;
+use super::{View, die};
+use crate::error::{Mistakes, Result};
+use crate::notation::parse_expression;
+use crate::number::Number;
+use crate::odds::Reach;
+use crate::plan::distribution::Weights;
+use crate::plan::{Plan, Scope};
+
+/// Each key, and its row.
+pub type RowKeys = Vec<(Key, u32)>;
+
+fn plan(notation: &str) -> Option<Plan> {
+    Plan::of(&parse_expression(notation, 0).ok()?, &Scope::default()).ok()
+}
+
+pub fn written(view: &View, column: usize) -> Result<RowKeys> {
+    let (mut keys, mut mistakes) = (Vec::with_capacity(view.len()), Mistakes::default());
+    for row in 0..view.len() {
+        let cell = view.cell(row, column);
+        match keys::read(cell) {
+            Some(read) => keys.extend(read.into_iter().map(|key| (key, row as u32))),
+            None if cell.is_empty() => mistakes.add(|| view.place(row).error(cell, Problem::MissingKey)),
+            None => mistakes.add(|| view.place(row).error(cell, Problem::BadKey(cell.into()))),
+        }
+    }
+    mistakes.into_result()?;
+    if keys.is_empty() { Err(view.shape.header.error("", Problem::NoRows)) } else { Ok(keys) }
+}
+
+pub fn numbered(numbers: impl Iterator<Item = i64>, view: &View) -> RowKeys {
+    numbers.map(Key::just).zip(0..view.len() as u32).collect()
+}
+
+/// Rows without keys are as likely as one another, unless a die above them has a result for each.
+pub fn in_order(view: &View) -> (RowKeys, String) {
+    let fitting = || {
+        let named = view.named_die().ok()??;
+        let die = die::for_keys(Some(&named), Key::just(111)).ok()?;
+        let reach = Reach::of(&plan(&die)?)?;
+        (reach.is_exact && reach.results().take(view.len() + 1).count() == view.len())
+            .then(|| (numbered(reach.results(), view), die))
+    };
+    fitting().unwrap_or_else(|| (numbered(1.., view), format!("d{}", view.len())))
+}
+
+pub fn weighted(view: &View, column: usize) -> Result<(RowKeys, String)> {
+    let (mut weights, mut mistakes) = (Vec::with_capacity(view.len()), Mistakes::default());
+    for row in 0..view.len() {
+        let cell = view.cell(row, column);
+        match read_weight(cell) {
+            Some(weight) => weights.push(weight),
+            None => mistakes.add(|| view.place(row).error(cell, Problem::BadWeight(cell.into()))),
+        }
+    }
+    mistakes.into_result()?;
+    let weights = Weights::new(&weights).map_err(|fault| view.shape.header.error("", fault))?;
+    let mut high = 0;
+    let keys = weights.each().zip(0..).filter(|(weight, _)| *weight > 0).map(|(weight, row)| {
+        high += weight as i64;
+        (Key { low: high - weight as i64 + 1, high }, row)
+    });
+    Ok((keys.collect(), format!("d{}", weights.total())))
+}
+
+/// A percent sign is allowed, and so is a decimal comma where it cannot mark thousands.
+fn read_weight(cell: &str) -> Option<Number> {
+    if keys::read(cell).is_some_and(|keys| keys.is_empty()) {
+        return Some(Number::ZERO);
+    }
+    let written = cell.trim_end_matches('%');
+    let constant = |text: &str| plan(text)?.to_constant();
+    let is_plain = written.trim().chars().all(|c| c.is_ascii_digit() || ".,/".contains(c));
+    let exact =
+        is_plain.then(|| constant(written).or_else(|| constant(&written.replace(',', ".")))).flatten();
+    exact.or_else(|| Number::real(written.parse().ok().filter(|&weight| weight >= 0.0)?).ok())
+}
