@@ -159,6 +159,9 @@ impl<'a> Grammar<'a> {
             _ => match opt(|input| self.placeholder(input)).parse(input)? {
                 (rest, Some(variable)) => Ok((rest, variable)),
                 _ if input.starts_with(['{', '#']) => Err(self.stray(input)),
+                _ if consumed(self.text, input).trim_end().ends_with('%') => {
+                    Err(self.refuse_token(input, Problem::Percent))
+                }
                 _ => Err(self.refuse_token(input, Problem::MissingValue)),
             },
         }

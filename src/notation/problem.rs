@@ -6,6 +6,8 @@ pub enum Problem {
     Empty,
     #[error("a number or dice should come here\nwrite one, as in 2d6+3")]
     MissingValue,
+    #[error("`%` is a remainder, and needs a number after it\nwrite 0.2 for 20%")]
+    Percent,
     #[error("`{0}` is never closed\nadd a `{1}`")]
     Unclosed(char, char),
     #[error("`{0}` does not belong here\n{1}")]

@@ -141,7 +141,9 @@ impl<'a> Grammar<'a> {
             "," => "put a space between rolls; write decimals with a point, and thousands as 1,000",
             "!" | "<" | ">" => "a modifier goes right after its dice, as in 2d6!+3 or 12d10>>5",
             "&" | "|" => "write && for \"and\", and || for \"or\"",
-            "#" => "write N#roll with one count; a comment needs a line of its own",
+            "#" => {
+                "N#roll stands at the start of a line or in a function, as in sum(3#d6); a comment needs a line of its own"
+            }
             "{" | "}" => "group with round brackets, as in (d6+1)*2",
             _ => "join it on with an operator, or remove it",
         };

@@ -1,5 +1,7 @@
 //! CSV and TSV.
 
+use std::collections::BTreeSet;
+
 use csv::{Reader, ReaderBuilder, StringRecord};
 
 use super::problem::Problem;
@@ -7,14 +9,16 @@ use super::{Cells, Form, Table};
 use crate::error::{Error, Result, Span};
 use crate::input::Source;
 
+/// As a separator, it makes each line one cell: no text has it.
+const NONE: u8 = 0;
+
 /// Of separators that fit as well as one another, the first is taken.
 pub fn read(source: &Source, separators: &[u8], name: String) -> Result<Vec<Table>> {
-    /// No text has it, so each line is one cell.
-    const NONE: u8 = 0;
     let text = &source.text;
     let fits = separators.iter().rev().filter_map(|&separator| Some((fit(text, separator)?, separator)));
     let mut reader = reader(text, fits.max_by_key(|(fit, _)| *fit).map_or(NONE, |(_, separator)| separator));
     let (mut cells, mut record, mut start) = (Cells::default(), StringRecord::new(), 0);
+    let mut widths = BTreeSet::new();
     while reader.read_record(&mut record).map_err(Error::new)? {
         let end = reader.position().byte() as usize;
         let written = Span { start, end }.of(text).trim_start_matches('\n');
@@ -25,14 +29,26 @@ pub fn read(source: &Source, separators: &[u8], name: String) -> Result<Vec<Tabl
         // A table that was copied out of a chat or a note may still have its fence.
         if !written.starts_with("```") {
             cells.push_row(&record, offset);
+            widths.extend((record.len() > 1).then_some(record.len()));
         }
         start = end;
     }
-    Ok(vec![Table { name, form: Form::Spreadsheet, cells }])
+    Ok(vec![Table { name, form: Form::Spreadsheet { is_even: widths.len() <= 1 }, cells }])
 }
 
 fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
-    ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes())
+    // In typed text, `"Run!" she says` is not a quoted cell.
+    let is_speech = |cell: &str| {
+        cell.strip_prefix('"')
+            .is_some_and(|rest| rest.replace("\"\"", "").trim_end().trim_end_matches('"').contains('"'))
+    };
+    let is_typed = matches!(separator, b'\t' | NONE) && text.split(['\t', '\n']).any(is_speech);
+    ReaderBuilder::new()
+        .quoting(!is_typed)
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
 }
 
 /// How many of the first rows a separator splits alike, and whether it splits the very first. A

@@ -69,19 +69,33 @@ pub fn find(names: &[String], body: &Cells, heading_has_die: bool) -> Vec<usize>
     if !under_dice.is_empty() {
         return under_dice;
     }
-    let says_roll = is_all_about_rolling(&names[0]) && evidence[0].is_mostly_keys;
+    let says_roll = |column: usize| {
+        let name = names[column].to_lowercase();
+        name.split(|c: char| !c.is_alphabetic()).any(|word| matches!(word, "roll" | "die" | "dice"))
+    };
+    let starts_with_digits = body.column(0).any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
+    let are_dice = body.column(0).any(mentions_dice);
+    let is_first_named = is_all_about_rolling(&names[0])
+        && (evidence[0].is_mostly_keys || (says_roll(0) && starts_with_digits && !are_dice));
+    // Ranges after a name may be levels or crews. Several such columns, or a d100's, are keys.
+    let could_be_keys = |&column: &usize| {
+        evidence[column].is_in_sequence && evidence[column].extent.is_some_and(|extent| extent.low <= 3)
+    };
+    let are_several = columns().filter(could_be_keys).count() > 1
+        && columns().filter(could_be_keys).any(|column| evidence[column].has_ranges);
     let mut found: Vec<usize> = Vec::new();
     for column in columns() {
         let Evidence { is_mostly_keys, is_in_sequence, has_ranges, extent, .. } = evidence[column];
         let before = found.last().and_then(|&before| evidence[before].extent?.high.checked_add(1));
         let is_folded = column > 1 && before.is_some() && before == extent.map(|extent| extent.low);
         let is_repeated = found.first() == Some(&0) && !names[0].is_empty() && names[column] == names[0];
+        let has_die = heading_has_die || extent.is_some_and(|extent| extent.high == 100);
         let is_key = match column {
-            0 => says_roll || is_in_sequence || (heading_has_die && is_mostly_keys),
+            0 => is_first_named || is_in_sequence || (heading_has_die && is_mostly_keys),
             _ if is_repeated || (is_folded && is_in_sequence && names[column].is_empty()) => true,
-            _ if says_roll => false,
-            _ if !names[column].is_empty() && names[column].to_lowercase().contains("roll") => is_in_sequence,
-            _ => is_in_sequence && has_ranges && extent.is_some_and(|extent| extent.low <= 3),
+            _ if is_first_named => false,
+            _ if says_roll(column) => is_in_sequence,
+            _ => could_be_keys(&column) && (are_several || (has_ranges && has_die)),
         };
         found.extend(is_key.then_some(column));
     }

@@ -80,23 +80,36 @@ pub fn extent(cell: &str) -> Option<Key> {
 pub struct Keyed<'a> {
     pub key: Key,
     pub written: &'a str,
-    /// Whether a mark, as in `3. ` or `3: `, sets the key apart.
+    /// Whether a mark, as in `3.`, `3:` or `3 -`, sets the key apart.
     pub is_marked: bool,
     pub entry: &'a str,
 }
 
 pub fn split_key(line: &str) -> Option<Keyed<'_>> {
-    let (rest, key) = key(line).ok().filter(|(_, key)| key.low >= 0)?;
-    let unmarked = rest.strip_prefix(['.', ':', ')']);
-    let entry = unmarked.unwrap_or(rest);
-    let is_marked = unmarked.is_some() || rest.starts_with('\t');
-    let written = &line[..line.len() - rest.len()];
-    (entry.is_empty() || entry.starts_with(char::is_whitespace)).then_some(Keyed {
-        key,
-        written,
-        is_marked,
-        entry,
-    })
+    let start = line.strip_prefix('(').unwrap_or(line);
+    if !start.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let split = |(rest, key): (&str, Key)| {
+        let (written, rest) = start.split_at(start.len() - rest.len());
+        let spaced = rest.trim_start();
+        let after_dash =
+            spaced.strip_prefix(|c| is_dash(c) || c == '=').filter(|entry| entry.starts_with(' '));
+        let after_mark = rest
+            .strip_prefix(['.', ':', ')'])
+            .filter(|entry| !entry.starts_with(|c: char| c.is_ascii_digit()));
+        let marked = after_mark.or(after_dash).or(rest.strip_prefix('\t'));
+        let entry = marked.or((spaced.len() < rest.len()).then_some(spaced))?;
+        Some(Keyed { key, written, is_marked: marked.is_some(), entry })
+    };
+    let several = separated_list1((tag(","), opt(tag(" "))), key)
+        .map_opt(|keys| keys.into_iter().reduce(Key::union))
+        .parse(start);
+    // In `1 - 2d6 goblins` the key is 1.
+    several
+        .ok()
+        .and_then(split)
+        .or_else(|| number.map(|(value, _)| Key::just(value)).parse(start).ok().and_then(split))
 }
 
 fn is_dash(c: char) -> bool {

@@ -3,8 +3,10 @@
 mod cells;
 mod delimited;
 mod die;
+mod header;
 mod key_columns;
 mod keys;
+mod list;
 mod markdown;
 mod names;
 mod picker;
@@ -21,7 +23,7 @@ use std::sync::Arc;
 use cells::Cells;
 pub use die::mentions_dice;
 pub use picker::Picker;
-use problem::Problem;
+use problem::{Flaw, Problem};
 pub use shape::Shape;
 pub use view::{Request, View};
 
@@ -41,8 +43,12 @@ enum Form {
     /// One cell a row, and no header.
     List,
     Pipes,
-    Spreadsheet,
-    Html,
+    /// With whether every row has as many cells, as when a program saved it.
+    Spreadsheet {
+        is_even: bool,
+    },
+    /// Its one cell is the line that is wrong.
+    Flawed(Flaw),
 }
 
 /// The tables of one file.

@@ -24,7 +24,7 @@ pub struct Picker {
     bands: Vec<(i64, u32)>,
     /// The row for each result from the lowest on, if those are few.
     listed: Option<(i32, Vec<u32>)>,
-    /// A row that the table's own die can never bring up.
+    /// Keys that the table's own die never gives.
     pub stranded: Option<Key>,
 }
 
@@ -61,7 +61,7 @@ impl Picker {
             open_the_ends(&mut keys);
         } else {
             read_zero_as_top(&mut keys, &reach);
-            stranded = keys.iter().map(|(key, _)| *key).find(|key| reach.within(key.low, key.high).is_none());
+            stranded = keys.iter().find_map(|(key, _)| out_of_reach(*key, &reach));
         }
         let mut picker =
             Self { die, notation, reach, keys_read: keys.len(), bands: Vec::new(), listed: None, stranded };
@@ -175,5 +175,13 @@ fn read_zero_as_top(keys: &mut Vec<(Key, u32)>, reach: &Reach) {
         let (key, row) = keys[0];
         keys.drain(..usize::from(key.high == 0));
         keys.insert(keys.partition_point(|(key, _)| key.low < top), (Key::just(top), row));
+    }
+}
+
+fn out_of_reach(key: Key, reach: &Reach) -> Option<Key> {
+    let highest = reach.within(i64::MIN, i64::MAX)?.1;
+    match reach.within(key.low, key.high) {
+        None => Some(key),
+        Some(_) => (highest < key.high && key.high < i64::MAX).then(|| Key { low: highest + 1, ..key }),
     }
 }

@@ -1,6 +1,6 @@
 //! Text with one entry a line.
 
-use super::{Cells, Form, Table};
+use super::{Cells, Flaw, Form, Table};
 use crate::input::Source;
 
 pub fn has_tabs_throughout(text: &str) -> bool {
@@ -12,5 +12,5 @@ pub fn read(source: &Source, name: String) -> Vec<Table> {
     source.lines().for_each(|(offset, line)| cells.push_row([line], offset));
     let is_html =
         cells.column(0).next().is_some_and(|first| first.starts_with('<')) && source.text.contains("</t");
-    vec![Table { name, form: if is_html { Form::Html } else { Form::List }, cells }]
+    vec![Table { name, form: if is_html { Form::Flawed(Flaw::Html) } else { Form::List }, cells }]
 }

@@ -18,10 +18,6 @@ pub enum Problem {
     SharedName(&'static str, String, String),
     #[error("a quote in this row is never closed\nclose it, and write a quote inside a cell twice")]
     UnclosedQuote,
-    #[error(
-        "this row has more cells than the header\nput quotes around a cell that holds the separator, or name the column"
-    )]
-    WideRow,
     #[error("there is no row to roll\nadd rows under the header")]
     NoRows,
     #[error("there are keys, and no results beside them\nadd a column of results")]
@@ -55,4 +51,19 @@ pub enum Problem {
     UnknownOdds(String),
     #[error("--unique cannot make {0} draws, as only {1} can come up\nask for fewer, or leave out --unique")]
     TooFewRows(u64, String),
+}
+
+/// Why a table cannot be read at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Flaw {
+    #[error("{}", Problem::Unsupported("an HTML table"))]
+    Html,
+    #[error(
+        "this row has more cells than the header\nname the column; or put quotes around a CSV cell that holds the separator, and write \\| for a | in Markdown"
+    )]
+    WideRow,
+    #[error(
+        "Markdown does not take this for a table\nput a line of dashes under the header, with as many cells as that has"
+    )]
+    Rule,
 }

@@ -1,5 +1,7 @@
 //! Finds `NdS`, `NdS±K` and `NdS×K` in prose. What could be part of something longer is left alone.
 
+use std::ops::Range;
+
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n};
 use nom::character::complete::{char, digit0, digit1, one_of, satisfy};
@@ -17,9 +19,9 @@ pub struct Finder {
 }
 
 impl Finder {
-    pub fn split<'a>(&mut self, text: &'a str, pieces: &mut Vec<Piece<'a>>) {
-        let (mut done, mut previous) = (0, b' ');
-        for (at, byte) in text.bytes().enumerate() {
+    pub fn split<'a>(&mut self, text: &'a str, stretch: Range<usize>, pieces: &mut Vec<Piece<'a>>) {
+        let (mut done, mut previous) = (stretch.start, b' ');
+        for (at, byte) in stretch.clone().zip(text[stretch.clone()].bytes()) {
             match byte {
                 b'(' => self.open_brackets += 1,
                 b')' => self.open_brackets = self.open_brackets.saturating_sub(1),
@@ -38,7 +40,7 @@ impl Finder {
             }
             previous = byte;
         }
-        pieces.push(Piece::Text(&text[done..]));
+        pieces.push(Piece::Text(&text[done..stretch.end]));
     }
 }
 
@@ -59,15 +61,18 @@ fn dice(input: &str) -> IResult<&str, &str, ()> {
 }
 
 fn starts_number(text: &str) -> bool {
-    text.trim_start().trim_start_matches(['d', 'D', '(']).starts_with(|c: char| c.is_ascii_digit())
+    text.trim_start()
+        .trim_start_matches(['d', 'D', '('])
+        .starts_with(|c: char| c.is_ascii_digit() || c == '{')
 }
 
 /// Whether the text before dice makes them part of a word or a sum.
 fn goes_on_from(before: &str) -> bool {
-    let ends_number = |text: &str| text.trim_end().ends_with(|c: char| c.is_ascii_digit() || c == ')');
+    let ends_number =
+        |text: &str| text.trim_end().ends_with(|c: char| c.is_ascii_digit() || c == ')' || c == '}');
     let mut earlier = before.trim_end().chars();
     match (before.chars().next_back(), earlier.next_back()) {
-        (Some(touching), _) if touching.is_alphanumeric() || "_@#=".contains(touching) => true,
+        (Some(touching), _) if touching.is_alphanumeric() || "_@#=}]".contains(touching) => true,
         (Some('.' | ','), _) => ends_number(earlier.as_str()),
         (_, Some('+' | '×' | '*')) => !earlier.as_str().is_empty(),
         (_, Some(sign)) if is_operator(sign) || "/÷^".contains(sign) => ends_number(earlier.as_str()),
@@ -79,7 +84,7 @@ fn goes_on_from(before: &str) -> bool {
 fn goes_on(after: &str) -> bool {
     let mut later = after.trim_start().chars();
     match (after.chars().next(), later.next()) {
-        (Some(touching), _) if touching.is_alphanumeric() || touching == '_' => true,
+        (Some(touching), _) if touching.is_alphanumeric() || "_{".contains(touching) => true,
         (Some('.' | ','), _) => later.as_str().starts_with(|c: char| c.is_ascii_digit()),
         (_, Some('+' | '×' | '÷' | '^')) => true,
         (_, Some('x' | 'X')) => {

@@ -36,7 +36,10 @@ impl Compiler<'_> {
         mistakes.note(self.grow(picker.as_ref().map_or(0, Picker::size)));
         if let Some(key) = picker.as_ref().and_then(|picker| picker.stranded) {
             self.warn(|_| {
-                format!("{name}: {} never gives {key}, so that row cannot come up", view.die_in_words())
+                format!(
+                    "{name}: {} never gives {key}; if it is not the table's die, name that in the header",
+                    view.die_in_words()
+                )
             });
         }
         let mut columns = Vec::new();

@@ -38,11 +38,11 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
             at += 1;
             continue;
         };
-        prose.split(&text[done..at], &mut pieces);
+        prose.split(text, done..at, &mut pieces);
         pieces.push(piece);
         (done, at) = (at + len, at + len);
     }
-    prose.split(&text[done..], &mut pieces);
+    prose.split(text, done..text.len(), &mut pieces);
     pieces
 }
 
@@ -98,6 +98,7 @@ mod tests {
             ("a 1d4-hour walk, 1d6/day", "a «1d4»-hour walk, «1d6»/day"),
             ("(rare) 2d4 xorns", "(rare) «2d4» xorns"),
             ("{2d6 x 10} gp", r#"«Roll("2d6 x 10")» gp"#),
+            ("{@level}d6 fire, d8-{2}", r#"«Roll("@level")»d6 fire, d8-«Roll("2")»"#),
             ("[[[Gems]]]", r#"[«Link("Gems")»]"#),
             ("{d4#[[loot#Gems]]}", r#"«d4Link("loot#Gems")»"#),
             ("{[[loot#Gems]]}", r#"«Link("loot#Gems")»"#),

@@ -37,6 +37,7 @@ impl Folder {
         self.0.path().join(name)
     }
 
+    #[cfg(unix)]
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }

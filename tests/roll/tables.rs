@@ -48,6 +48,15 @@ fn every_shape_of_one_table_rolls_alike() {
         ("t.md", b"> |d4|Find|\n> |-|-|\n> |1-3|<b>Rope</b>|\n> |4|`Lamp`|"),
         ("t.md", b"1. Rope\n1. Rope\n\n1. Rope\n1. Lamp"),
         ("t.md", b"1. Lamp\n2-4. Rope"),
+        ("t.md", b"1. Lamp\n\n2-3. Rope\n4. Rope\n\n3-5 players is best."),
+        ("t.md", b"1-2. Rope\n3. Rope\n\n4. Lamp"),
+        ("t.md", b"1. Rope\n2-3 Rope\n4. Lamp"),
+        ("t.md", b"- 1,2, 3: Rope\n- (4) Lamp"),
+        ("t.md", b"- 1-3 - ==Rope== ^one\n- 4 - Lamp %% cursed %%"),
+        ("t.md", b"|d4|Find|\n|-|-|\n|1-3|Rope|\n|4|Lamp|\n^finds"),
+        ("t.txt", b"2d2 Finds\n2 Lamp\n3 Rope\n4 Rope"),
+        ("t.txt", b"Finds\n1-3\tRope\n4\tLamp"),
+        ("t.csv", b"Min,Max,Find\n1,3,Rope\n4,,Lamp"),
         ("t.md", b"- 1-3: Rope\n- 4: Lamp"),
         ("t.md", b"# Finds (2d2)\n- Lamp\n- Rope\n- Rope"),
         ("t.txt", b"Rope\r\n\r\n Rope \r\nRope\r\nLamp"),
@@ -73,6 +82,9 @@ fn every_shape_of_one_table_rolls_alike() {
 
 #[test]
 fn numbers_that_are_no_keys_are_results() {
+    assert_shares("t.csv", "Boat,Crew\nRaft,1\nGalley,2-80", &[], &[("Raft\t1", 1), ("Galley\t2-80", 1)]);
+    assert_shares("t.csv", "Cover,AC\nHalf,2\nTotal,9", &[], &[("Half\t2", 1), ("Total\t9", 1)]);
+    assert_shares("t.csv", "d2,X,\n1,a,\n2,b,3", &[], &[("a\t", 1), ("b\t3", 1)]);
     assert_shares("t.txt", "1 orc\n2 elves", &[], &[("1 orc", 1), ("2 elves", 1)]);
     assert_shares("t.csv", "Cost,Item\n5,Rope\n50,Lamp", &[], &[("5\tRope", 1), ("50\tLamp", 1)]);
     assert_shares("t.csv", "d2,Level,Item\n1,1,Rope\n2,2,Lamp", &[], &[("1\tRope", 1), ("2\tLamp", 1)]);
@@ -241,10 +253,34 @@ fn a_file_that_cannot_be_read_for_certain_is_refused() {
         ("t.csv", "d4,X\n03-Jan,Rope\n4,Lamp\n", "date"),
         ("t.csv", "Item,Weight\nRope,heavy\n", "weight"),
         ("t.csv", "d2,X\n", "no row"),
+        ("t.csv", "Roll,X\n1-Mar,Rope\n4-May,Lamp\n6,Map", "date"),
+        ("t.txt", "1-3 Rope\n4-5 Lamp, which is\n  lit\n6 Map", "no key"),
+        ("t.md", "1. Rope\n2. Lamp\n6. Map", "3–5"),
+        ("t.md", "|d2|X|\n|-|-|\n|1|[[a|b]]|\n|2|c|", "more cells"),
+        ("t.md", "|d2|X|\n|-|\n|1|a|\n|2|b|", "line of dashes"),
         ("t.md", "Just prose.", "no table"),
         ("t.txt", "<table><tr><td>a</td></tr></table>", "HTML"),
         ("t.txt", "PK\u{3}\u{4}\0\0", "workbook"),
     ] {
         assert_says(&Folder::with(file, contents).refusal(&["table", file]), &[cause]);
     }
+}
+
+#[test]
+fn what_may_be_misread_gets_a_warning() {
+    for (file, contents, warning) in [
+        ("t.md", "# Every 1d4 hours\n|Roll|X|\n|-|-|\n|1-3|a|\n|4-6|b|", "never gives 5–6"),
+        ("t.csv", "1d4 goblins\nDragon", "taken for the header"),
+        ("t.csv", "Goblin,3\nOrc,2", "taken for the header"),
+    ] {
+        assert_says(&Folder::with(file, contents).run(&["table", file]).stderr, &[warning]);
+    }
+}
+
+#[test]
+fn typed_text_keeps_its_quotation_marks() {
+    assert_eq!(
+        Folder::with("t.txt", "1\t\"Help!\" he cries").output(&["table", "t.txt"]),
+        "\"Help!\" he cries\n"
+    );
 }
