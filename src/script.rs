@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::input::{Reader, Source};
 use crate::notation::tree::{Expr, LaidOut};
-use crate::notation::{lines_of_arguments, parse_line};
+use crate::notation::{is_notation, lines_of_arguments, parse_line};
 use crate::odds::Question;
 use crate::odds::report::{Answer, OddsView, Report};
 use crate::output::{Grid, Label};
@@ -49,15 +49,9 @@ impl Script {
         Ok(())
     }
 
-    /// Whether it is all well-formed, and no label has a mark that would end a shell's command.
+    /// Whether every line is surely meant as notation, though it may yet be refused.
     pub fn is_notation(&self) -> bool {
-        let mut has_plain_labels = true;
-        let parsed = self.each_roll(|entry| {
-            has_plain_labels &=
-                entry.label.is_none_or(|label| !label.text.contains([';', '&', '|', '<', '>']));
-            Ok(())
-        });
-        parsed.is_ok() && has_plain_labels
+        self.sources.iter().flat_map(Source::lines).all(|(_, line)| is_notation(line))
     }
 
     /// Rolls everything and writes the results. If any line is refused, nothing is written.

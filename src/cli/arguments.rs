@@ -21,7 +21,9 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
     let options = || [grammar].into_iter().chain(grammar.get_subcommands()).flat_map(Command::get_arguments);
     let long_if_valued = |option: &'a Arg| option.get_long().filter(|_| option.get_action().takes_values());
     let short = |letter| options().find(|option| option.get_short() == Some(letter));
-    let (mut awaited, mut options_ended, mut is_first) = (None, false, true);
+    let (mut awaited, mut options_ended, mut has_roll) = (None, false, false);
+    // Of the subcommand, once there is one.
+    let mut takes_rolls = None;
     let role = |argument: &str| {
         if let Some(option) = awaited.take() {
             return Role::Value(option);
@@ -29,6 +31,8 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
         let name = argument.trim_start_matches('-');
         let (valued, is_attached) = match (argument.len() - name.len(), name.chars().next()) {
             _ if options_ended => return Role::Positional,
+            // After a roll, it subtracts from each die.
+            (2, None) if has_roll => return Role::Positional,
             (2, None) => {
                 options_ended = true;
                 (None, false)
@@ -48,10 +52,14 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
                     name.char_indices().find_map(|(at, letter)| Some((at, long_if_valued(short(letter)?)?)));
                 (valued.map(|(_, long)| long), valued.is_some_and(|(at, _)| at + 1 < name.len()))
             }
-            _ if std::mem::take(&mut is_first) && grammar.find_subcommand(argument).is_some() => {
+            _ if takes_rolls.is_none() && !has_roll && grammar.find_subcommand(argument).is_some() => {
+                takes_rolls = Some(argument == "odds");
                 return Role::Subcommand;
             }
-            _ => return Role::Positional,
+            _ => {
+                has_roll = takes_rolls != Some(false);
+                return Role::Positional;
+            }
         };
         awaited = valued.filter(|_| !is_attached);
         Role::Option(valued.filter(|_| is_attached))
@@ -69,13 +77,15 @@ pub fn for_clap(grammar: &mut Command, arguments: impl IntoIterator<Item = OsStr
     let roles =
         roles(grammar, &arguments.iter().map(|argument| argument.to_string_lossy()).collect::<Vec<_>>());
     let (mut arranged, mut positionals) = (vec![OsString::from("roll")], Vec::new());
-    let mut awaits_value = false;
+    let (mut awaits_value, is_alone) = (false, arguments.len() == 1);
     for (argument, role) in arguments.into_iter().zip(roles) {
         awaits_value = matches!(role, Role::Option(_));
         match role {
             Role::Subcommand => arranged.insert(1, argument),
             Role::Option(_) if argument == "--" => {}
-            Role::Positional if argument == HELP => arranged.push("--help".into()),
+            Role::Positional if argument == HELP || (argument == "help" && is_alone) => {
+                arranged.push("--help".into())
+            }
             Role::Positional => positionals.push(argument),
             Role::Option(_) | Role::Value(_) => arranged.push(argument),
         }

@@ -55,7 +55,7 @@ pub fn eaten_redirect() {
     #[cfg(target_os = "linux")]
     if let Ok(path) = std::fs::read_link("/proc/self/fd/1")
         && let Some(name) = path.file_name().and_then(|name| name.to_str())
-        && let number = name.trim_start_matches('=').trim_start_matches('-')
+        && let number = name.trim_start_matches('=').trim_start_matches(['-', '+'])
         && (name == "=" || number.split(['+', '*']).all(|part| part.parse::<u32>().is_ok()))
         && path.is_file()
     {

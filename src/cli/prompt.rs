@@ -7,17 +7,17 @@ use anyhow::Result;
 use dicemaster::{ErrorKind, Script, Settings};
 use etcetera::BaseStrategy;
 
-use super::flags::RollFlags;
 use super::terminal::{NoAnswer, Terminal};
 use super::{kind_of, menu, notices, odds};
 
-pub fn run(flags: &RollFlags) -> Result<()> {
+pub fn run(mut settings: Settings) -> Result<()> {
+    settings.show = true;
     let mut terminal = Terminal::open()?;
     // Without a history the prompt still works, and the first run has none.
     let history = history_file();
     history.as_ref().and_then(|path| terminal.editor.load_history(path).ok());
     notices::say("Type a roll, `odds` and a roll, `help` or `quit`.");
-    for number in 0.. {
+    loop {
         let line = match terminal.line("roll> ") {
             Err(error) if error.downcast_ref() == Some(&NoAnswer::Escaped) => continue,
             Err(error) if error.is::<NoAnswer>() => break,
@@ -28,12 +28,11 @@ pub fn run(flags: &RollFlags) -> Result<()> {
         }
         terminal.editor.add_history_entry(&line)?;
         history.as_ref().and_then(|path| terminal.editor.append_history(path).ok());
-        let mut settings = flags.settings_for(number)?;
-        settings.show = true;
         match answer(&line, &settings) {
             Err(error) if kind_of(&error) != ErrorKind::Closed => notices::error(&error),
             outcome => outcome?,
         }
+        settings.seed.next_turn();
     }
     Ok(())
 }
@@ -42,7 +41,10 @@ fn answer(line: &str, settings: &Settings) -> Result<()> {
     let line = line.strip_prefix("roll ").unwrap_or(line);
     let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
     match &*word.to_lowercase() {
-        "" => {}
+        _ if line.is_empty() || line.starts_with('#') => {}
+        _ if line.split(" --").skip(1).any(|option| option.starts_with(char::is_alphabetic)) => {
+            notices::say("Options go on the command line, as in `roll -i --total`.");
+        }
         "help" | "?" | super::arguments::HELP => menu::help()?,
         "odds" => Script::from(rest).write_odds(settings, odds::view_for_stdout(), &mut io::stdout())?,
         _ => Script::from(line).write(settings, &mut io::stdout())?,

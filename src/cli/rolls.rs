@@ -10,10 +10,10 @@ use super::{menu, print, prompt};
 
 pub fn run(flags: &RollFlags) -> Result<()> {
     if flags.interactive {
-        return prompt::run(flags);
+        return prompt::run(flags.settings()?);
     }
     if flags.script.is_empty() && !flags.explain && io::stdin().is_terminal() {
-        return menu::run(flags);
+        return menu::run(flags.settings()?);
     }
     let (script, settings) = (flags.script.read()?, flags.settings()?);
     if flags.explain {
@@ -23,20 +23,11 @@ pub fn run(flags: &RollFlags) -> Result<()> {
 }
 
 impl RollFlags {
-    pub fn settings(&self) -> Result<Settings> {
+    fn settings(&self) -> Result<Settings> {
         let mut settings = self.common.settings()?;
         self.run.apply(&mut settings);
         self.rows.apply(&mut settings);
         settings.sort = self.sort;
-        Ok(settings)
-    }
-
-    /// For the roll of this number at the menu or the prompt, where one seed must serve many.
-    pub fn settings_for(&self, roll: usize) -> Result<Settings> {
-        let mut settings = self.settings()?;
-        if roll > 0 {
-            settings.seed = dicemaster::Seed::new(&format!("{} {roll}", settings.seed));
-        }
         Ok(settings)
     }
 }

@@ -63,7 +63,8 @@ struct OneKey(Arc<OnceLock<char>>);
 impl ConditionalEventHandler for OneKey {
     fn handle(&self, event: &Event, _: RepeatCount, _: bool, _: &EventContext) -> Option<Cmd> {
         match *event.get(0)? {
-            KeyEvent(KeyCode::Char('C' | 'D' | 'Z'), Modifiers::CTRL) => return None,
+            KeyEvent(KeyCode::Char('C' | 'D'), Modifiers::CTRL) => return Some(Cmd::EndOfFile),
+            KeyEvent(KeyCode::Char('Z'), Modifiers::CTRL) => return None,
             KeyEvent(KeyCode::Char(key), Modifiers::NONE | Modifiers::SHIFT) => self.0.get_or_init(|| key),
             _ => return Some(Cmd::AcceptLine),
         };

@@ -5,13 +5,17 @@ use super::tree::{Action, Explosion, Expr, Infix, Kind, Line, Modifier, Shape};
 use crate::error::{Error, Result};
 
 pub fn check_line(line: &Line) -> Result<()> {
-    for roll in &line.rolls {
-        if line.rolls.len() > 1 && !roll.expr.is_random() {
-            return Err(Error::at(roll.expr.span, Problem::ConstantBesideRoll(roll.expr.to_string())));
-        }
-        roll.times.iter().chain([&roll.expr]).chain(&roll.columns).chain(&roll.rows).try_for_each(check)?;
+    check_neighbours(line)?;
+    line.rolls.iter().try_for_each(|roll| {
+        roll.times.iter().chain([&roll.expr]).chain(&roll.columns).chain(&roll.rows).try_for_each(check)
+    })
+}
+
+pub fn check_neighbours(line: &Line) -> Result<()> {
+    match line.rolls.iter().find(|roll| line.rolls.len() > 1 && !roll.expr.is_random()) {
+        Some(roll) => Err(Error::at(roll.expr.span, Problem::ConstantBesideRoll(roll.expr.to_string()))),
+        None => Ok(()),
     }
-    Ok(())
 }
 
 pub fn check(expr: &Expr) -> Result<()> {

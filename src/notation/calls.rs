@@ -188,6 +188,10 @@ impl<'a> Grammar<'a> {
         let names = NAMES.iter().map(|(name, _)| *name).chain(Format::names());
         let otherwise = match word.to_lowercase().as_str() {
             "adv" | "advantage" => "write 2d20kh1 for advantage".into(),
+            "f" => "write 4dF or f4 for Fate dice".into(),
+            "odds" | "odd" | "sheet" | "table" | "help" => {
+                "a command comes first, as in `roll odds 2d6`; see `roll --help`".into()
+            }
             "dis" | "disadvantage" => "write 2d20kl1 for disadvantage".into(),
             _ if super::modifier::is_keyword(super::tokens::letters(input)) => {
                 "a modifier goes right after its dice, as in 4d6k3+2".into()

@@ -20,6 +20,15 @@ pub fn parse_line(text: &str, offset: usize) -> Result<Line> {
     Ok(line)
 }
 
+/// Whether a line is surely meant as notation, though it may yet be refused. A label with a
+/// shell's operator in it is likelier to be the next command.
+pub fn is_notation(text: &str) -> bool {
+    parse(text, 0, Grammar::line).is_ok_and(|line| {
+        let is_plain = |label: Span| !label.of(text).contains([';', '&', '|', '<', '>']);
+        line.label.is_none_or(is_plain) && ambiguity::check_neighbours(&line).is_ok()
+    })
+}
+
 /// Parses one roll, without a label, a repeat or a layout.
 pub fn parse_expression(text: &str, offset: usize) -> Result<Expr> {
     let expr = parse(text, offset, Grammar::expression)?;
@@ -72,16 +81,22 @@ pub fn lines_of_arguments(arguments: &[String]) -> Vec<String> {
         if depth <= 0 && split_label(argument).is_some() {
             // An unquoted label reaches back as far as the last whole roll.
             let is_quoted = argument.contains(char::is_whitespace);
-            let ends_line = |&end: &usize| {
-                let starts_label = words.get(end).is_none_or(|word| word.starts_with(char::is_alphanumeric));
-                let is_roll =
-                    |line: Line| line.label.is_some() || line.rolls.iter().all(|roll| roll.expr.is_random());
-                starts_label && parse_line(&words[..end].join(" "), 0).is_ok_and(is_roll)
+            let is_roll = |text: &str| {
+                parse_line(text, 0).is_ok_and(|line| {
+                    line.label.is_some() || line.rolls.iter().all(|roll| roll.expr.is_random())
+                })
             };
-            let has_label = split_label(&words.join(" ")).is_some();
+            // A slip like `x10` or `3d6q` must be refused, and not become part of the label.
+            let is_word = |word: &&str| {
+                word.starts_with(char::is_alphabetic) && !word.contains(|c: char| c.is_ascii_digit())
+            };
+            let ends_line =
+                |&end: &usize| words.get(end).is_none_or(is_word) && is_roll(&words[..end].join(" "));
+            let has_roll =
+                split_label(&words.join(" ")).is_some() || words.first().is_some_and(|first| is_roll(first));
             let end = match (1..=words.len()).rev().take(LABEL_WORDS).find(ends_line) {
                 Some(end) if !is_quoted => end,
-                None if !has_label && !is_quoted => 0,
+                None if !has_roll && !is_quoted => 0,
                 _ => words.len(),
             };
             lines.extend((end > 0).then(|| words[..end].join(" ")));

@@ -34,5 +34,5 @@ mod tokens;
 pub mod tree;
 mod words;
 
-pub use line::{lines_of_arguments, parse_expression, parse_line};
+pub use line::{is_notation, lines_of_arguments, parse_expression, parse_line};
 pub use tokens::{MINUS_SIGNS, is_name_character};

@@ -92,7 +92,13 @@ impl<'a> Grammar<'a> {
                 Action::Filter(_) => self.filter_operand(written, rest)?,
             };
             if operand.is_none() && (spelling == "d" || matches!(action, Action::Change(_) | Action::Count)) {
-                let example = format!("{}{spelling}2", written.pool);
+                let next = rest
+                    .split_whitespace()
+                    .next()
+                    .filter(|next| next.ends_with(|c: char| c.is_ascii_digit()));
+                let next =
+                    next.filter(|next| next.starts_with(|c: char| c.is_ascii_digit() || "<>=".contains(c)));
+                let example = format!("{}{spelling}{}", written.pool, next.unwrap_or("2"));
                 return Err(self.refuse(written.at, rest, Problem::MissingOperand(spelling, example)));
             }
             let operand = operand.map(|operand| dice.add_operand(operand));
@@ -118,7 +124,13 @@ impl<'a> Grammar<'a> {
             _ => {
                 let (pool, comparator) =
                     (format!("{}{}", written.pool, written.spelling), consumed(input, after));
-                Err(self.refuse(input, after, Problem::LooseComparison(pool, comparator.into())))
+                let number =
+                    Some(token(after.trim_start())).filter(|number| !number.is_empty()).unwrap_or("N");
+                Err(self.refuse(
+                    input,
+                    after,
+                    Problem::LooseComparison(pool, comparator.into(), number.into()),
+                ))
             }
         }
     }
@@ -141,7 +153,8 @@ impl<'a> Grammar<'a> {
         let Ok((rest, negative)) = sign(input) else { return self.touching(input) };
         let pool = format!("{}{}", written.pool, written.spelling);
         let (sign, number) = (if negative { '-' } else { '+' }, token(rest.trim_start()).into());
-        Err(self.refuse(input, rest, Problem::SignedFilter { pool, sign, number }))
+        let operand = if negative { format!("(-{number})") } else { String::clone(&number) };
+        Err(self.refuse(input, rest, Problem::SignedFilter { pool, sign, number, operand }))
     }
 }
 

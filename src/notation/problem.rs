@@ -21,17 +21,17 @@ pub enum Problem {
     #[error("`{0}` needs a number right after it\nwrite it with no space, as in {1}")]
     MissingOperand(&'static str, String),
     #[error(
-        "this could belong to the modifier or compare the total\nwrite {0}{1}4 for the modifier, or {0} {1} 4 for the total"
+        "this could belong to the modifier or compare the total\nwrite {0}{1}{2} for the modifier; to compare the total, put the dice in brackets"
     )]
-    LooseComparison(String, String),
+    LooseComparison(String, String, String),
     #[error(
         "`!=` after dice could explode them or mean \"is not\"\nwrite {dice} != {number} to compare, or {dice}ei={number} or {dice}ec={number} to explode"
     )]
     BangEquals { dice: String, number: String },
     #[error(
-        "this sign could belong to the filter or add to the total\nwrite ({pool}){sign}{number} to add, or {pool}{number} to filter"
+        "this sign could belong to the filter or add to the total\nwrite ({pool}){sign}{number} to add, or {pool}{operand} to filter"
     )]
-    SignedFilter { pool: String, sign: char, number: String },
+    SignedFilter { pool: String, sign: char, number: String, operand: String },
     #[error("`{bulk}` works on each die, and no dice stand before it\nwrite {left}{plain}{right}")]
     BulkWithoutDice { bulk: String, left: String, plain: char, right: String },
     #[error(
@@ -63,7 +63,7 @@ pub enum Problem {
     )]
     BadLayout,
     #[error(
-        "`{0}` has no dice in it, and stands beside another roll\njoin it on with an operator, as in d20+5, or close the gap, as in 2d6"
+        "`{0}` has no dice in it, and stands beside another roll\njoin it on with an operator, as in d20+5, close the gap, as in 2d6, or write a layout as d20;6x10"
     )]
     ConstantBesideRoll(String),
     #[error("`{0}` was given the wrong arguments\nwrite {0}{1}")]

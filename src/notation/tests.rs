@@ -47,6 +47,8 @@ fn a_label_starts_a_new_line_of_arguments() {
         lines(&["Orc", "HP:", "2d8", "+", "1", "Dire", "wolf:", "2d6"]),
         ["Orc HP: 2d8 + 1", "Dire wolf: 2d6"]
     );
+    assert_eq!(lines(&["Gold:", "2d6", "x10", "HP:", "d8"]), ["Gold: 2d6 x10", "HP: d8"]);
+    assert_eq!(lines(&["d20", "5", "HP:", "d8"]), ["d20 5", "HP: d8"]);
     assert_eq!(lines(&["weighted(1:2,", "3:4)"]), ["weighted(1:2, 3:4)"]);
 }
 

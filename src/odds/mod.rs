@@ -4,6 +4,7 @@ mod budget;
 mod float;
 mod keep;
 mod lattice;
+mod median;
 mod pool;
 mod reach;
 pub mod report;
@@ -64,6 +65,8 @@ pub struct Odds {
     pub median: Number,
     /// For `--exact`: the weight of each outcome, and their total.
     weights: Option<(Vec<UBig>, UBig)>,
+    /// Whether a roll that never failed in a sample still might.
+    may_fail: bool,
 }
 
 /// A result and its chance.
@@ -122,7 +125,12 @@ impl Question {
     /// Exact if it can be, and else sampled.
     pub fn odds(&self, streams: Streams) -> Result<Odds> {
         match solve::solve::<Float>(self, &mut Budget::new(limits::ODDS_STEPS)) {
-            Ok(spread) => Ok(Odds::of(&spread)),
+            Ok(spread) => {
+                let odds = Odds::of(&spread);
+                let exactly = || solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_STEPS / 3)).ok();
+                let exact = median::is_unclear(&odds.outcomes).then(exactly).flatten();
+                Ok(Odds { median: exact.map_or(odds.median, |spread| median::exactly(&spread)), ..odds })
+            }
             Err(Stop::TooCostly | Stop::Continuous) => sample::sample(self, streams),
             Err(stop) => Err(self.refusal(stop)),
         }
@@ -132,7 +140,7 @@ impl Question {
     pub fn weighed_odds(&self) -> Result<Odds> {
         let spread = solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_STEPS))
             .map_err(|stop| self.refusal(stop))?;
-        let odds = Odds::of(&spread);
+        let odds = Odds { median: median::exactly(&spread), ..Odds::of(&spread) };
         let weights = spread.outcomes.into_iter().map(|(_, weight)| weight).collect();
         Ok(Odds { weights: Some((weights, spread.total)), ..odds })
     }
@@ -162,29 +170,22 @@ impl Odds {
     }
 
     fn new(outcomes: Vec<Outcome>, method: Method) -> Self {
-        const HALF: f64 = 0.5 - 1e-12;
         let value = |outcome: Option<&Outcome>| outcome.map_or(Number::ZERO, |outcome| outcome.value);
-        let (lower, upper) =
-            (value(reaching(outcomes.iter(), HALF)), value(reaching(outcomes.iter().rev(), HALF)));
-        let halfway = || {
-            upper
-                .apply(Operator::Subtract, lower)?
-                .apply(Operator::Divide, 2.into())?
-                .apply(Operator::Add, lower)
-        };
+        let median = median::roughly(&outcomes);
+        let centre = value(outcomes.get(outcomes.partition_point(|outcome| outcome.value < median)));
 
         // Measuring from the median keeps the digits that a large constant would swallow.
         let offset = |value: Number| {
-            value.apply(Operator::Subtract, lower).map_or(value.to_f64() - lower.to_f64(), Number::to_f64)
+            value.apply(Operator::Subtract, centre).map_or(value.to_f64() - centre.to_f64(), Number::to_f64)
         };
         let expected = |of: &dyn Fn(f64) -> f64| {
             outcomes.iter().map(|outcome| of(offset(outcome.value)) * outcome.probability).sum::<f64>()
         };
         let shift = expected(&|offset| offset);
         let sd = expected(&|offset| (offset - shift).powi(2)).sqrt();
-        let mean = lower.to_f64() + without_noise(shift, expected(&f64::abs));
+        let mean = centre.to_f64() + without_noise(shift, expected(&f64::abs));
         let (min, max) = (value(outcomes.first()), value(outcomes.last()));
-        Self { method, min, max, mean, sd, median: halfway().unwrap_or(lower), outcomes, weights: None }
+        Self { method, min, max, mean, sd, median, outcomes, weights: None, may_fail: false }
     }
 }
 

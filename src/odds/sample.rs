@@ -4,7 +4,7 @@ use super::budget::can_fail;
 use super::{Method, Odds, Outcome, Question};
 use crate::error::{Error, Result};
 use crate::number::{Function, Number, Rounding};
-use crate::plan::Cost;
+use crate::plan::{Cost, Plan};
 use crate::roll::{Column, Lanes, Roller, Schedule, Streams};
 use crate::run::Cursor;
 
@@ -39,6 +39,7 @@ pub fn sample(question: &Question, streams: Streams) -> Result<Odds> {
     }
     values.sort_unstable();
     let mut odds = Odds::new(counted(&values), Method::Sampled { rolls: values.len() as u64 });
+    odds.may_fail = plans().any(Plan::may_fail);
     if odds.outcomes.len() > MOST_FRACTIONS && values.iter().any(|value| value.to_i64().is_none()) {
         // The middle sets the scale, so that one wild value does not blur all the rest.
         let range = values[values.len() * 999 / 1000].to_f64() - values[values.len() / 1000].to_f64();

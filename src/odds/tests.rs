@@ -57,6 +57,15 @@ fn the_ends_stay_right_where_their_chances_underflow() {
 }
 
 #[test]
+fn the_median_is_right_between_two_humps() {
+    for (roll, median) in
+        [("d12", "6.5"), ("d2*100+d6", "153.5"), ("d2*100+d6!", "201"), ("(d2*100)d6", "493")]
+    {
+        assert_eq!(both_ways(roll).map(|odds| odds.unwrap().median.to_string()), [median; 2], "{roll}");
+    }
+}
+
+#[test]
 fn what_cannot_be_worked_out_is_sampled_or_refused() {
     for roll in ["d2000000", "0.0~1"] {
         let [by_default, exact] = both_ways(roll);

@@ -256,6 +256,9 @@ impl Planner<'_> {
             term.times.as_ref().map_or(Ok(Plan::constant(Number::ONE, span)), |times| self.plan(times))
         };
         let counts = terms.iter().map(count).collect::<Result<Vec<_>>>()?;
+        if counts.iter().all(|count| count.to_constant() == Some(Number::ZERO)) {
+            return self.folded(gathering.of_nothing(), span);
+        }
         let mut cost = total_cost(&counts);
         let mut sum = Bounds::ZERO;
         for (count, value) in counts.iter().zip(&values) {

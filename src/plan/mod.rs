@@ -89,17 +89,37 @@ impl Plan {
 
     /// Whether it reads any of the columns that pass the test.
     pub fn reads(&self, test: &impl Fn(usize) -> bool) -> bool {
-        let any = |parts: &[Self]| parts.iter().any(|part| part.reads(test));
-        match &self.node {
-            Node::Column(index) => test(*index),
-            Node::Constant(_) | Node::Fail(_) | Node::Random(_) => false,
-            Node::Chain(first, links) => {
-                first.reads(test) || links.iter().any(|link| link.operand.reads(test))
+        self.has(&|node| matches!(node, Node::Column(index) if test(*index)))
+    }
+
+    /// Whether, going by bounds alone, it could divide by zero or take the root of a negative.
+    pub fn may_fail(&self) -> bool {
+        let may_be_zero = |Bounds { low, high, whole }| whole && low <= 0.0 && high >= 0.0;
+        self.has(&|node| match node {
+            Node::Chain(_, links) => links.iter().any(|link| {
+                matches!(link.operator, Operator::Divide | Operator::Remainder)
+                    && may_be_zero(link.operand.bounds)
+            }),
+            Node::Call(Function::Sqrt, arguments) => arguments[0].bounds.low < 0.0,
+            Node::Call(Function::Log | Function::Log10, arguments) => {
+                arguments[0].bounds.low < 0.0 || may_be_zero(arguments[0].bounds)
             }
-            Node::Call(_, parts) | Node::Computed(_, parts) => any(parts),
-            Node::Gather { counts, values, .. } => any(counts) || any(values),
-            Node::Select(chooser, branches) => chooser.reads(test) || any(branches),
-        }
+            node => matches!(node, Node::Fail(_)),
+        })
+    }
+
+    fn has(&self, test: &impl Fn(&Node) -> bool) -> bool {
+        let any = |parts: &[Self]| parts.iter().any(|part| part.has(test));
+        test(&self.node)
+            || match &self.node {
+                Node::Column(_) | Node::Constant(_) | Node::Fail(_) | Node::Random(_) => false,
+                Node::Chain(first, links) => {
+                    first.has(test) || links.iter().any(|link| link.operand.has(test))
+                }
+                Node::Call(_, parts) | Node::Computed(_, parts) => any(parts),
+                Node::Gather { counts, values, .. } => any(counts) || any(values),
+                Node::Select(chooser, branches) => chooser.has(test) || any(branches),
+            }
     }
 }
 

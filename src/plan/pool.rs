@@ -80,7 +80,7 @@ const BAD_COUNT: &str =
 const BAD_SIDES: &str =
     "a die needs a whole number of sides, 1 or more\nwrite d6, or round the sides, as in d(max(1, floor(…)))";
 const BAD_KEEP: &str =
-    "the number of dice to keep or drop must be whole, and 0 or more\nround it, as in k(floor(…))";
+    "the number of dice to keep or drop must be whole, and 0 or more\nround it, as in k(max(0, floor(…)))";
 const ENDLESS_REROLL: &str = "every face is rerolled, so this pool can never stop\nleave a face that stands, or reroll just once with ro";
 const ENDLESS_EXPLOSION: &str = "every face explodes, so this pool can never stop\nleave a face that does not, or explode just once with e";
 

@@ -19,6 +19,7 @@ use crate::number::Arithmetic;
 pub struct Seed {
     text: String,
     key: [u8; 16],
+    turn: u32,
 }
 
 impl Seed {
@@ -33,7 +34,7 @@ impl Seed {
             mixer.set_stream(text.len() as u64);
             mixer.fill_bytes(&mut key);
         }
-        Self { text: text.into(), key }
+        Self { text: text.into(), key, turn: 0 }
     }
 
     /// A fresh seed from the operating system. Printed, it is the text that replays it.
@@ -43,12 +44,19 @@ impl Seed {
         Ok(Self::new(&number.to_string()))
     }
 
+    /// For a later run of one session. Variables keep their values, and all else is rolled anew.
+    pub fn next_turn(&mut self) {
+        self.turn = self.turn.wrapping_add(1);
+    }
+
     /// The streams of one purpose, for the run's roll of this number.
     pub(crate) fn streams(&self, roll: u64, purpose: Purpose) -> Streams {
         let mut key = [0; 32];
         key[..16].copy_from_slice(&self.key);
         key[16..24].copy_from_slice(&roll.to_le_bytes());
         key[24] = purpose as u8;
+        key[28..]
+            .copy_from_slice(&if matches!(purpose, Purpose::Variable) { 0 } else { self.turn }.to_le_bytes());
         Streams(key)
     }
 }

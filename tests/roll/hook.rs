@@ -17,6 +17,7 @@ fn notation_gets_quotes() {
         "roll '7d10!!k3'",
         "roll odds 'd20+5>=15'",
         "roll '/?'",
+        "roll '4d6!k3>=12'",
         "roll '3d6*2' '*' 2 2>/dev/null",
         "roll '4d6t3;6'; ls",
         "roll '4d6t3;6'>out",

@@ -62,6 +62,10 @@ fn impossible_rolls() {
         "10d10cs8k1",
         "triangle(min=1,max=2,mod=3)",
         "weighted(1:0)",
+        "max(0#d6)",
+        "10d10cs >=8",
+        "binomial(5, 20%)",
+        "4f",
     ]));
 }
 

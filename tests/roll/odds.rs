@@ -29,6 +29,7 @@ fn a_rolled_variable_has_one_value_throughout_and_rounding_counts() {
 fn a_sample_says_that_it_is_one() {
     assert_eq!(odds(&["random()", "--summary"])["method"], "sampled");
     assert_says(&roll(&["odds", "random()"]), &["sampled", "1,000,000 rolls", "±0.098%"]);
+    assert_says(&roll(&["odds", "1/(d1000000000-1)", "--seed", "1"]), &["can fail"]);
 }
 
 #[test]

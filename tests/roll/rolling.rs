@@ -39,6 +39,7 @@ fn a_dash_can_start_a_roll_or_an_option() {
         (&["-d1+10"], "9\n"),
         (&["d1", "-3", "-n2"], "-2\n-2\n"),
         (&["2d1", "--1"], "0\n"),
+        (&["5d1", "--", "-1"], "10\n"),
         (&["-floor(7/2)"], "-3\n"),
         (&["--seed", "-5", "--", "-2d1"], "-2\n"),
         (&["--set", "x=3", "odds", "d1+@x>3"], "d1+@x>3: 100%\n"),
@@ -187,7 +188,9 @@ fn a_full_disk_is_a_failure() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_file_named_like_the_end_of_a_roll_gets_a_warning() {
-    for (name, is_suspect) in [("5", true), ("=15", true), ("STATS.NPC", false), ("2027-01-04", false)] {
+    for (name, is_suspect) in
+        [("5", true), ("=15", true), ("+3", true), ("STATS.NPC", false), ("2027-01-04", false)]
+    {
         let folder = Folder::empty();
         let run =
             Run::of(folder.command(ROLL).arg("d1").stdout(std::fs::File::create(folder.path(name)).unwrap()));

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use rexpect::session::{PtySession, spawn_command};
 
-use crate::folder::{Folder, ROLL, assert_says, roll};
+use crate::folder::{Folder, ROLL, Run, assert_says, roll};
 
 const MENU: &str = "Press 1, 2, 3 or 4: ";
 
@@ -100,7 +100,7 @@ fn results_go_to_the_printer_or_else_stay_on_screen() {
     Screen::roll(&broken, &[]).answer(&[
         (MENU, "177d1\r2\r\rp"),
         ("out of paper", ""),
-        ("could not print", ""),
+        ("could not be printed", ""),
         ("77 77", ""),
     ]);
 }
@@ -140,7 +140,8 @@ fn escape_returns_to_the_menu_from_any_question() {
     ] {
         screen.answer(&[(MENU, keys), (question, "\u{1b}")]);
     }
-    screen.wait_for(MENU);
+    screen.answer(&[(MENU, "\u{1b}"), ("4  Exit", ""), (MENU, "\u{3}")]);
+    screen.rest();
 }
 
 #[test]
@@ -167,6 +168,18 @@ fn the_prompt_shows_dice_gives_odds_and_remembers() {
     ]);
     screen.rest();
     Screen::roll(&folder, &["-i"]).answer(&[("roll> ", "\u{1b}[A\r"), ("42 = ", "")]);
+}
+
+#[test]
+fn at_the_prompt_dice_are_new_on_each_line_and_variables_are_not() {
+    let folder = Folder::with("typed", "@x\nd1000000\n@x\nd1000000\n");
+    let mut command = folder.command(ROLL);
+    command
+        .args(["-i", "--set", "x=d1000000", "--seed", "1"])
+        .stdin(std::fs::File::open(folder.path("typed")).unwrap());
+    let printed = Run::of(&mut command).stdout;
+    let lines: Vec<_> = printed.lines().collect();
+    assert!(lines[0] == lines[2] && lines[1] != lines[3], "{printed}");
 }
 
 #[test]

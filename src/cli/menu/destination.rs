@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use dicemaster::Script;
 
 use super::Visit;
-use crate::cli::notices::{self, say};
+use crate::cli::notices::say;
 
 impl Visit<'_> {
     /// `command` is the command line that rolls the same, if the user is to be shown it.
@@ -18,45 +18,53 @@ impl Visit<'_> {
         let tell = |redirection: &str| {
             command.inspect(|command| say(format_args!("From the command line: {command}{redirection}")));
         };
-        match self.choose("Send to S screen, P printer or F file: ", "spf ")? {
+        let sent = match self.choose("Send to S screen, P printer or F file: ", "spf ")? {
             'f' => {
-                let path = self.append(&script)?;
-                tell(&format!(" >> '{}'", path.display().to_string().replace('\'', r"'\''")));
+                let (path, file) = self.open_file()?;
+                Some(
+                    self.append(&script, &path, file)
+                        .context("The results follow, as they could not be added to the file"),
+                )
+            }
+            'p' => Some(self.print(&script).context("The results follow, as they could not be printed")),
+            _ => None,
+        };
+        match sent {
+            Some(Ok(redirection)) => {
+                tell(&redirection);
                 return Ok(());
             }
-            'p' => match self.print(&script) {
-                Ok(()) => {
-                    say("Sent to the printer.");
-                    tell(" | lp");
-                    return Ok(());
-                }
-                // The seed is the same, so the screen gets what the printer was given.
-                Err(error) => notices::error(&error.context("could not print, so here are the results")),
-            },
-            _ => {}
+            // The seed is the same, so the screen gets just what was lost.
+            Some(Err(error)) => say(format_args!("{error:#}")),
+            None => {}
         }
         script.write(&self.settings, &mut io::stdout())?;
         tell("");
         self.pause()
     }
 
-    fn append(&mut self, script: &Script) -> Result<PathBuf> {
-        let (path, mut file) = loop {
+    fn open_file(&mut self) -> Result<(PathBuf, File)> {
+        loop {
             let name = self.terminal.line("File name: ")?;
             let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
             let path = in_home.unwrap_or_else(|| name.into());
             match open_at_new_line(&path) {
-                Ok(file) => break (path, file),
+                Ok(file) => return Ok((path, file)),
                 Err(cause) => say(format_args!("Could not open that file: {cause}. Type another name.")),
             }
-        };
+        }
+    }
+
+    /// Gives the redirection that does the same.
+    fn append(&mut self, script: &Script, path: &Path, mut file: File) -> Result<String> {
         self.settings.align = false;
         script.write(&self.settings, &mut file)?;
         say(format_args!("Added to {}.", path.display()));
-        Ok(path)
+        Ok(format!(" >> '{}'", path.display().to_string().replace('\'', r"'\''")))
     }
 
-    fn print(&self, script: &Script) -> Result<()> {
+    /// Gives the pipe that does the same.
+    fn print(&self, script: &Script) -> Result<String> {
         let start =
             |program| Command::new(program).stdin(Stdio::piped()).spawn().map(|child| (program, child));
         let (program, mut spooler) =
@@ -64,7 +72,9 @@ impl Visit<'_> {
         let written = spooler.stdin.take().map(|mut input| script.write(&self.settings, &mut input));
         let status = spooler.wait()?;
         ensure!(status.success(), "{program} failed ({status})");
-        Ok(written.unwrap_or(Ok(()))?)
+        written.unwrap_or(Ok(()))?;
+        say("Sent to the printer.");
+        Ok(format!(" | {program}"))
     }
 }
 

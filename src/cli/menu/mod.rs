@@ -9,7 +9,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 use dicemaster::{Script, Settings};
 
-use super::flags::{Cli, RollFlags};
+use super::flags::Cli;
 use super::notices::{self, say};
 use super::terminal::{NoAnswer, Terminal};
 
@@ -28,17 +28,18 @@ struct Visit<'a> {
     settings: Settings,
 }
 
-pub fn run(flags: &RollFlags) -> Result<()> {
+pub fn run(mut settings: Settings) -> Result<()> {
     let mut terminal = Terminal::open()?;
-    for number in 0.. {
-        let mut visit = Visit { terminal: &mut terminal, settings: flags.settings_for(number)? };
+    loop {
+        let mut visit = Visit { terminal: &mut terminal, settings: settings.clone() };
+        settings.seed.next_turn();
         say(CHOICES);
         let outcome = match visit.choose("Press 1, 2, 3 or 4: ", "1234") {
             Ok('1') => visit.fast_rolling(),
             Ok('2') => visit.simplified_rolling(),
             Ok('3') => help().and_then(|()| visit.pause()),
-            Err(error) if !error.is::<NoAnswer>() => Err(error),
-            _ => break,
+            Ok(_) => break,
+            Err(error) => Err(error),
         };
         match outcome {
             Err(error) if error.downcast_ref() == Some(&NoAnswer::Escaped) => {}

@@ -38,7 +38,11 @@ pub fn write_json(answer: &Answer, view: OddsView, page: &mut Page) -> Result<()
     let label = label.as_ref().map(|label| format!(r#""label":{},"#, json_string(label))).unwrap_or_default();
     page.push(&format!(r#"{{{label}"roll":{},"method":"{}""#, json_string(roll), method(answer)));
     if let Method::Sampled { rolls } = odds.method {
-        page.push(&format!(r#","samples":{rolls},"margin":{}"#, real(margin(rolls))));
+        page.push(&format!(
+            r#","samples":{rolls},"margin":{},"may_fail":{}"#,
+            real(margin(rolls)),
+            odds.may_fail
+        ));
     }
     figures(answer).iter().for_each(|(name, figure)| page.push(&format!(r#","{name}":{figure}"#)));
     odds.weights.as_ref().inspect(|(_, total)| page.push(&format!(r#","total_weight":"{total}""#)));

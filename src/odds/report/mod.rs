@@ -65,10 +65,15 @@ impl Answer {
         let Method::Sampled { rolls } = self.odds.method else { return None };
         Some(format!(
             "{} was sampled, not worked out: {} rolls, so each chance is within ±{} (95% confidence), \
-             and the minimum and maximum are those seen",
+             and the minimum and maximum are those seen{}",
             crate::text::shortened(&self.roll, 40),
             thousands(rolls),
             percent(margin(rolls)),
+            if self.odds.may_fail {
+                "; none of those rolls failed, but it looks as if one can fail"
+            } else {
+                ""
+            },
         ))
     }
 }
