@@ -58,9 +58,7 @@ impl Script {
     pub fn write(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
         let scope = settings.scope()?;
         // Parsing twice costs less than the memory to hold the plans of a long script.
-        self.each_roll(|entry| {
-            GridRun::new(entry.place(&scope, settings, false)?, &scope, settings).map(drop)
-        })?;
+        self.check(&scope, settings)?;
         Output::to(destination, settings, |output| {
             let mut follows_another = false;
             self.each_roll(|entry| {
@@ -76,6 +74,7 @@ impl Script {
 
     /// Says in plain words what each roll does, a line for each. Nothing is rolled.
     pub fn explain(&self, settings: &Settings) -> Result<String> {
+        self.check(&settings.scope()?, settings)?;
         let mut lines = String::new();
         self.each_roll(|entry| {
             let range = Question::new(&entry.roll.expr, settings)?.range();
@@ -125,6 +124,10 @@ impl Script {
         Output::to(destination, settings, |output| {
             output.with_page(|page| report.write(view, settings, page))
         })
+    }
+
+    fn check(&self, scope: &Scope, settings: &Settings) -> Result<()> {
+        self.each_roll(|entry| GridRun::new(entry.place(scope, settings, false)?, scope, settings).map(drop))
     }
 
     fn each_roll(&self, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {

@@ -11,6 +11,8 @@ pub enum Role<'a> {
     Subcommand,
     /// With the long name of the option, if its value is attached: `--seed=1`.
     Option(Option<&'a str>),
+    /// An option whose value is the next argument.
+    Asking,
     /// The value of the option of this long name.
     Value(&'a str),
     Positional,
@@ -29,7 +31,8 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
             return Role::Value(option);
         }
         let name = argument.trim_start_matches('-');
-        let (valued, is_attached) = match (argument.len() - name.len(), name.chars().next()) {
+        let dashes = argument.len() - name.len();
+        let (valued, is_attached) = match (dashes, name.chars().next()) {
             _ if options_ended => return Role::Positional,
             // After a roll, it subtracts from each die.
             (2, None) if has_roll => return Role::Positional,
@@ -44,7 +47,7 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
                     name.contains('='),
                 )
             }
-            // No roll starts with a letter but `d`, `e` and `f`, unless it calls a function.
+            // `-d4` and `-floor(d6/2)` are rolls.
             (1, Some(letter))
                 if letter.is_alphabetic() && !"dDeEF".contains(letter) && !name.contains(['(', '*']) =>
             {
@@ -62,7 +65,7 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
             }
         };
         awaited = valued.filter(|_| !is_attached);
-        Role::Option(valued.filter(|_| is_attached))
+        if awaited.is_some() { Role::Asking } else { Role::Option(valued) }
     };
     arguments.iter().map(AsRef::as_ref).map(role).collect()
 }
@@ -77,9 +80,9 @@ pub fn for_clap(grammar: &mut Command, arguments: impl IntoIterator<Item = OsStr
     let roles =
         roles(grammar, &arguments.iter().map(|argument| argument.to_string_lossy()).collect::<Vec<_>>());
     let (mut arranged, mut positionals) = (vec![OsString::from("roll")], Vec::new());
-    let (mut awaits_value, is_alone) = (false, arguments.len() == 1);
+    // A last option that lacks its value must not take the `--` for it.
+    let (lacks_value, is_alone) = (roles.last() == Some(&Role::Asking), arguments.len() == 1);
     for (argument, role) in arguments.into_iter().zip(roles) {
-        awaits_value = matches!(role, Role::Option(_));
         match role {
             Role::Subcommand => arranged.insert(1, argument),
             Role::Option(_) if argument == "--" => {}
@@ -87,14 +90,11 @@ pub fn for_clap(grammar: &mut Command, arguments: impl IntoIterator<Item = OsStr
                 arranged.push("--help".into())
             }
             Role::Positional => positionals.push(argument),
-            Role::Option(_) | Role::Value(_) => arranged.push(argument),
+            Role::Option(_) | Role::Asking | Role::Value(_) => arranged.push(argument),
         }
     }
-    // A last option that lacks its value must not take the `--` for it.
-    let last = awaits_value.then(|| arranged.last().cloned()).flatten();
-    if last.is_some_and(|last| self::roles(grammar, &[&*last.to_string_lossy(), ""])[1] != Role::Positional) {
-        return arranged;
+    if !lacks_value {
+        arranged.extend(["--".into()].into_iter().chain(positionals));
     }
-    arranged.extend(["--".into()].into_iter().chain(positionals));
     arranged
 }

@@ -55,6 +55,9 @@ Add one line to your shell's start-up file:
 
 Enter then quotes the notation, so `roll 4d6t3;6x10 >> STATS.NPC` works as typed.";
 
+/// What only a roll on a table has a use for.
+const DRAWING: [&str; 8] = ["columns", "each", "dice", "weight", "unique", "raw", "times", "show"];
+
 const TEMPLATE: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
 
 /// A mass dice roller, with exact odds, sheets and random tables
@@ -147,12 +150,13 @@ pub struct TableFlags {
     /// The file that holds the table (- is stdin)
     pub file: PathBuf,
     /// The table's name, or a part of it
+    #[arg(conflicts_with = "survey")]
     pub name: Vec<String>,
     /// List the file's tables
-    #[arg(long, conflicts_with_all = ["name", "check"])]
+    #[arg(long, group = "survey", conflicts_with_all = DRAWING)]
     pub list: bool,
     /// Report every mistake in the file's tables
-    #[arg(long, conflicts_with = "name")]
+    #[arg(long, group = "survey", conflicts_with_all = DRAWING)]
     pub check: bool,
     /// Give one column, or choose a column of keys
     #[arg(long = "column", value_name = "NAME")]

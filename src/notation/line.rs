@@ -55,7 +55,7 @@ fn parse<'a, T>(text: &'a str, offset: usize, rule: fn(Grammar<'a>, &'a str) -> 
 }
 
 /// The text before the first colon outside brackets, and the text after it.
-fn split_label(line: &str) -> Option<(&str, &str)> {
+pub(super) fn split_label(line: &str) -> Option<(&str, &str)> {
     let (mut depth, mut in_placeholder) = (0usize, false);
     for (at, byte) in line.bytes().enumerate() {
         match byte {
@@ -68,46 +68,6 @@ fn split_label(line: &str) -> Option<(&str, &str)> {
         }
     }
     None
-}
-
-/// Joins arguments with spaces, and starts a new line at each label.
-pub fn lines_of_arguments(arguments: &[String]) -> Vec<String> {
-    /// Looking back no further keeps a long command line quick.
-    const LABEL_WORDS: usize = 16;
-    let mut lines = Vec::new();
-    let mut words: Vec<&str> = Vec::new();
-    let mut depth = 0isize;
-    for argument in arguments {
-        if depth <= 0 && split_label(argument).is_some() {
-            // An unquoted label reaches back as far as the last whole roll.
-            let is_quoted = argument.contains(char::is_whitespace);
-            let is_roll = |text: &str| {
-                parse_line(text, 0).is_ok_and(|line| {
-                    line.label.is_some() || line.rolls.iter().all(|roll| roll.expr.is_random())
-                })
-            };
-            // A slip like `x10` or `3d6q` must be refused, and not become part of the label.
-            let is_word = |word: &&str| {
-                word.starts_with(char::is_alphabetic) && !word.contains(|c: char| c.is_ascii_digit())
-            };
-            let ends_line =
-                |&end: &usize| words.get(end).is_none_or(is_word) && is_roll(&words[..end].join(" "));
-            let has_roll =
-                split_label(&words.join(" ")).is_some() || words.first().is_some_and(|first| is_roll(first));
-            let end = match (1..=words.len()).rev().take(LABEL_WORDS).find(ends_line) {
-                Some(end) if !is_quoted => end,
-                None if !has_roll && !is_quoted => 0,
-                _ => words.len(),
-            };
-            lines.extend((end > 0).then(|| words[..end].join(" ")));
-            words.drain(..end);
-        }
-        depth +=
-            argument.matches(['(', '[']).count() as isize - argument.matches([')', ']']).count() as isize;
-        words.push(argument);
-    }
-    lines.push(words.join(" "));
-    lines
 }
 
 impl<'a> Grammar<'a> {

@@ -20,6 +20,7 @@
 //! ambiguous as a whole.
 
 mod ambiguity;
+mod arguments;
 mod calls;
 mod dice;
 pub mod distribution;
@@ -34,5 +35,6 @@ mod tokens;
 pub mod tree;
 mod words;
 
-pub use line::{is_notation, lines_of_arguments, parse_expression, parse_line};
+pub use arguments::lines_of_arguments;
+pub use line::{is_notation, parse_expression, parse_line};
 pub use tokens::{MINUS_SIGNS, is_name_character};

@@ -147,6 +147,13 @@ pub enum End {
     Lowest,
 }
 
+impl Infix {
+    /// For a link of a chain of arithmetic.
+    pub fn operator(self) -> Operator {
+        if let Self::Arithmetic(operator) = self { operator } else { Operator::Multiply }
+    }
+}
+
 impl Modifier {
     /// How a reroll, an explosion or a count compares a die with its number.
     pub fn test(&self) -> Comparison {

@@ -133,10 +133,7 @@ fn operator_in_words(operator: Operator, number: &str) -> String {
 }
 
 fn link_in_words((infix, operand): &(Infix, Expr)) -> String {
-    operator_in_words(
-        if let Infix::Arithmetic(operator) = infix { *operator } else { Operator::Multiply },
-        &noun(operand),
-    )
+    operator_in_words(infix.operator(), &noun(operand))
 }
 
 fn call_in_words(function: Function, places: Option<&Expr>) -> String {

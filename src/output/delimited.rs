@@ -6,8 +6,9 @@ pub struct Delimited(pub &'static str);
 
 /// Whether a spreadsheet would run this text rather than show it.
 fn is_formula(text: &str) -> bool {
-    let is_number =
-        |rest: &str| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let is_number = |rest: &str| {
+        rest.starts_with(|c: char| c.is_ascii_digit() || c == '.') && rest.parse::<f64>().is_ok()
+    };
     match text.trim_start().split_at_checked(1) {
         Some(("=" | "@", _)) => true,
         Some(("+" | "-", rest)) => !is_number(rest),

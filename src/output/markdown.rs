@@ -47,17 +47,7 @@ impl Dialect for Markdown {
     }
 
     fn frame(&self, _grid: &Grid) -> Frame {
-        let Delimiters { open, separator, close } = self.delimiters();
-        Frame {
-            open: open.into(),
-            separator: separator.into(),
-            before_dice: Some(separator),
-            before_row_total: separator.into(),
-            close,
-            before_column_total: "| = ".into(),
-            after_column_total: close,
-            ..Frame::default()
-        }
+        Frame { before_column_total: "| = ".into(), ..self.delimiters().frame("") }
     }
 
     fn under_header(&self, columns: u64, page: &mut Page) -> Result<()> {

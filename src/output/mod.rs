@@ -60,6 +60,24 @@ struct Delimiters {
     close: &'static str,
 }
 
+impl Delimiters {
+    /// For rows that each start with `first_cells`.
+    fn frame(self, first_cells: &str) -> Frame {
+        let Self { open, separator, close } = self;
+        let open = open.to_owned() + first_cells;
+        Frame {
+            separator: separator.into(),
+            before_dice: Some(separator),
+            before_row_total: separator.into(),
+            close,
+            before_column_total: open.clone(),
+            after_column_total: close,
+            open,
+            ..Frame::default()
+        }
+    }
+}
+
 /// What stands around the results of a grid.
 #[derive(Default)]
 struct Frame {
@@ -95,19 +113,10 @@ trait Dialect: Sync {
 
     /// By default the label is the first cell of each row, and a total the last.
     fn frame(&self, grid: &Grid) -> Frame {
-        let Delimiters { open, separator, close } = self.delimiters();
-        let label = grid.label.map(|label| self.escaped(label.text) + separator).unwrap_or_default();
-        let open = open.to_owned() + &label;
-        Frame {
-            separator: separator.into(),
-            before_dice: Some(separator),
-            before_row_total: separator.into(),
-            close,
-            before_column_total: open.clone(),
-            after_column_total: close,
-            open,
-            ..Frame::default()
-        }
+        let delimiters = self.delimiters();
+        delimiters.frame(
+            &grid.label.map(|label| self.escaped(label.text) + delimiters.separator).unwrap_or_default(),
+        )
     }
 
     /// What stands before each field of a record, and then what ends it.

@@ -11,7 +11,7 @@ use crate::number::Precision;
 use crate::roll::{Batch, Column, Values};
 use crate::text::printable;
 
-/// The name of the field that holds dice as JSON. No printed column can have it.
+/// The name of the field that holds dice as JSON. No printed column of a sheet can have it.
 const DICE_FIELD: &str = "_dice";
 
 /// Which columns of a batch are written, and how.

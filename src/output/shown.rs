@@ -9,14 +9,13 @@ use super::Buffer;
 use super::json::json_string;
 use crate::error::Span;
 use crate::number::{Number, Precision};
+use crate::roll::Column;
 use crate::roll::record::{Contents, Detail, Die, Entry, Fate, Mark, Record, Throw};
-use crate::roll::{Column, Roller};
 use crate::text::{printable, thousands};
 
-/// For each row, the roll that stands at `roll` in `source`, with the dice that were rolled since
-/// the roller was last asked. Without a `roll`, just the dice. `None` if it keeps no record.
-pub fn dice(roller: &mut Roller, source: &str, roll: Option<Span>) -> Option<Vec<Cow<'static, str>>> {
-    let record = &roller.take_record()?;
+/// For each row, the roll that stands at `roll` in `source`, with its dice. Without a `roll`,
+/// just the dice.
+pub fn dice(record: &Record, source: &str, roll: Option<Span>) -> Vec<Cow<'static, str>> {
     let mut entries = &record.entries[..];
     let mut writer = Writer { record, source, out: Buffer::default() };
     let describe_row = |row| {
@@ -29,7 +28,7 @@ pub fn dice(roller: &mut Roller, source: &str, roll: Option<Span>) -> Option<Vec
         }
         Cow::Owned(String::from_utf8_lossy(writer.out.as_bytes()).into_owned())
     };
-    Some((0..roller.size()).map(describe_row).collect())
+    (0..record.rows).map(describe_row).collect()
 }
 
 /// Puts together the [`dice`] of the named fields of each row.

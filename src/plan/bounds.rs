@@ -1,6 +1,6 @@
 //! What can be known of a value before it is rolled. Bounds may be too wide, never too narrow.
 
-use crate::number::{Function, Number, Operator};
+use crate::number::{Function, Number, Operator, Rounding};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -92,6 +92,10 @@ impl Bounds {
     pub fn call(self, function: Function, others: usize) -> Self {
         match function {
             Function::Round(_) if others == 0 => Self::new(self.low.floor(), self.high.ceil(), true),
+            // Only a sheet's conditions round up or down to places, and never to tens.
+            Function::Round(Rounding::Up | Rounding::Down) => {
+                Self::new(self.low.floor(), self.high.ceil(), self.whole)
+            }
             Function::Round(_) => Self::new(-2.0 * self.magnitude(), 2.0 * self.magnitude(), self.whole),
             Function::Abs => Self::new(0.0, self.magnitude(), self.whole),
             Function::Sqrt => Self::new(0.0, self.magnitude().sqrt(), false),

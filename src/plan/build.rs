@@ -111,17 +111,21 @@ impl Planner<'_> {
         exprs.into_iter().map(|expr| self.plan(expr)).collect()
     }
 
-    /// Refuses a fault, unless it is as far out of reach as `tolerated`.
-    fn fail(self, fault: Fault, span: Span, tolerated: Reach) -> Result<Plan> {
-        if self.reach < tolerated {
+    /// Refuses a fault that is at most `refused` out of reach. Any other waits for the roller.
+    fn fail(self, fault: Fault, span: Span, refused: Reach) -> Result<Plan> {
+        if self.reach <= refused {
             return Err(Error::at(span, fault));
         }
         Ok(Plan::new(Node::Fail(fault), span, Bounds::ZERO, Cost::steps(1.0)))
     }
 
+    fn fail_if_reachable(self, fault: Fault, span: Span) -> Result<Plan> {
+        self.fail(fault, span, Reach::Sometimes)
+    }
+
     fn folded(self, value: Result<Number, Fault>, span: Span) -> Result<Plan> {
         value.map_or_else(
-            |fault| self.fail(fault, span, Reach::Sometimes),
+            |fault| self.fail(fault, span, Reach::Always),
             |value| Ok(Plan::constant(value, span)),
         )
     }
@@ -133,8 +137,7 @@ impl Planner<'_> {
             return self.logic(*logic, &operands);
         }
         links.iter().try_fold(self.plan(first)?, |left, (infix, right)| {
-            let operator =
-                if let Infix::Arithmetic(operator) = infix { *operator } else { Operator::Multiply };
+            let operator = infix.operator();
             let operand = self.plan(right)?;
             if let (Operator::Compare(how), Some(dice)) = (operator, last_pool(first)) {
                 let operands = dice.operands.iter().map(|operand| self.outline(operand)).collect::<Vec<_>>();
@@ -263,7 +266,7 @@ impl Planner<'_> {
         let mut sum = Bounds::ZERO;
         for (count, value) in counts.iter().zip(&values) {
             if let Some(Err(fault)) = count.to_constant().map(repeat_count) {
-                return self.fail(fault, count.span, Reach::Never);
+                return self.fail_if_reachable(fault, count.span);
             }
             let dice = Estimate::exactly(f64::from(value.cost.stands_for_a_die()));
             cost = cost
@@ -285,7 +288,7 @@ impl Planner<'_> {
     fn random(self, recipe: Recipe, operands: Vec<Plan>, span: Span) -> Result<Plan> {
         let resolved = match constants(&operands).map(|numbers| recipe.resolve(&numbers)).transpose() {
             Ok(resolved) => resolved,
-            Err(fault) => return self.fail(fault, span, Reach::Never),
+            Err(fault) => return self.fail_if_reachable(fault, span),
         };
         let (bounds, cost) = recipe.survey(&operands, resolved.as_ref());
         Ok(match resolved {

@@ -75,6 +75,11 @@ impl Cost {
         self.dice.least < 1.0
     }
 
+    /// How many results are quick to roll, to see how wide they are.
+    pub fn sample_size(self) -> u64 {
+        ((1 << 20) as f64 / (self.steps.usual + 50.0)) as u64
+    }
+
     /// The limit that every result would pass.
     pub fn check(self) -> Result<(), Limit> {
         passed(self.dice.least, self.steps.least).map_or(Ok(()), Err)

@@ -3,12 +3,12 @@
 use std::f64::consts::{FRAC_2_PI, PI};
 
 use num_integer::Integer;
-use rand_distr::{Beta, Binomial, Gamma, LogNormal, Normal, SkewNormal};
+use rand_distr::{Beta, Binomial, Gamma, LogNormal, Normal, Poisson, SkewNormal};
 
 use super::pool::Pool;
 use super::{Bounds, Cost, Estimate, Plan, Randomness};
 use crate::notation::distribution::{Family, Parameter};
-use crate::number::{Fault, Number};
+use crate::number::{Arithmetic, Fault, Number, Operator};
 
 pub const STEPS_A_DRAW: u64 = 4;
 const DEFAULT_ATTEMPTS: u64 = 128;
@@ -17,8 +17,17 @@ const DEFAULT_ATTEMPTS: u64 = 128;
 pub enum Distribution {
     Certain(Number),
     Choice(Weights),
-    Binomial { trials: u64, probability: Number, sampler: Binomial },
+    Binomial { trials: u64, probability: Number, sampler: Successes },
     Continuous(Continuous),
+}
+
+#[derive(Clone, Debug)]
+pub enum Successes {
+    Common(Binomial),
+    /// Too rare for floating point to tell `1 - p` from 1, and then as good as Poisson.
+    Rare(Poisson<f64>),
+    /// The same for the failures.
+    NearlyAll(Poisson<f64>),
 }
 
 /// Drawn up to `attempts` times, until it lies from `min` to `max`.
@@ -218,6 +227,9 @@ impl Form {
                     (alpha, beta) => Curve::Beta(Beta::new(alpha, beta).map_err(unusable)?),
                 }
             }
+            Family::Exponential if max <= 0.0 => {
+                return Err(Fault::Impossible("an exponential is never below 0\nraise max above 0"));
+            }
             Family::Exponential => match real(Parameter::Lambda) {
                 Some(lambda) => {
                     Curve::Exponential { mean: positive(lambda, "lambda must be above 0\nraise it")?.recip() }
@@ -252,7 +264,14 @@ fn binomial(trials: Number, probability: Number) -> Result<Distribution, Fault> 
         (Number::ZERO..=Number::ONE).contains(&probability),
         "probability must lie from 0 to 1\nwrite 20% as 0.2",
     )?;
-    let sampler = Binomial::new(trials, probability.to_f64()).map_err(unusable)?;
+    let rare = |chance: Number| {
+        Poisson::new(trials as f64 * chance.to_f64()).ok().filter(|_| chance.to_f64() < 1e-8)
+    };
+    let sampler = match (rare(probability), rare(Number::ONE.apply(Operator::Subtract, probability)?)) {
+        (Some(successes), _) => Successes::Rare(successes),
+        (_, Some(failures)) => Successes::NearlyAll(failures),
+        _ => Successes::Common(Binomial::new(trials, probability.to_f64()).map_err(unusable)?),
+    };
     Ok(Distribution::Binomial { trials, probability, sampler })
 }
 

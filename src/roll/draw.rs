@@ -2,14 +2,14 @@
 
 use rand::{Rng, RngExt};
 use rand_distr::weighted::WeightedAliasIndex;
-use rand_distr::{Binomial, Distribution as _, Exp1};
+use rand_distr::{Distribution as _, Exp1};
 
 use super::positions::positions;
 use super::{Lanes, Roller, Source, Values};
 use crate::error::Span;
 use crate::limits::Limit;
 use crate::number::Number;
-use crate::plan::distribution::{Continuous, Curve, Distribution, STEPS_A_DRAW, Weights};
+use crate::plan::distribution::{Continuous, Curve, Distribution, STEPS_A_DRAW, Successes, Weights};
 
 impl<S: Source> Roller<S> {
     pub(super) fn draw(
@@ -109,7 +109,7 @@ fn fill(values: &mut [f64], &Continuous { ref curve, min, max, .. }: &Continuous
 fn binomial(
     trials: u64,
     probability: f64,
-    sampler: &Binomial,
+    sampler: &Successes,
     count: usize,
     generator: &mut impl Rng,
 ) -> Values {
@@ -128,6 +128,13 @@ fn binomial(
         Some(Ok(table)) => {
             Values::Small((0..count).map(|_| lowest as i32 + table.sample(generator) as i32).collect())
         }
-        _ => Values::Any((0..count).map(|_| Number::whole(sampler.sample(generator) as i64)).collect()),
+        _ => {
+            let draw = |_| match sampler {
+                Successes::Common(successes) => successes.sample(generator),
+                Successes::Rare(successes) => trials.min(successes.sample(generator) as u64),
+                Successes::NearlyAll(failures) => trials.saturating_sub(failures.sample(generator) as u64),
+            };
+            Values::Any((0..count).map(draw).map(|successes| Number::whole(successes as i64)).collect())
+        }
     }
 }

@@ -73,7 +73,14 @@ impl Roller {
 impl<S: Source> Roller<S> {
     /// With a `detail`, it keeps a record of the dice.
     pub fn new(source: S, size: usize, detail: Option<Detail>) -> Self {
-        Self { source, size: size as u64, dice: 0, steps: 0, fault: None, record: detail.map(Record::new) }
+        Self {
+            source,
+            size: size as u64,
+            dice: 0,
+            steps: 0,
+            fault: None,
+            record: detail.map(|detail| Record::new(detail, size)),
+        }
     }
 
     /// Runs `work` on every row. It adds columns to those that it is given.
@@ -102,11 +109,6 @@ impl<S: Source> Roller<S> {
             columns.push(Column::Numbers(values));
             Ok(())
         })
-    }
-
-    /// How many rows it rolls.
-    pub fn size(&self) -> usize {
-        self.size as usize
     }
 
     pub fn fail(&mut self, row: u32, error: impl FnOnce() -> Error) {

@@ -22,6 +22,7 @@ pub enum Detail {
 #[derive(Debug)]
 pub struct Record {
     pub detail: Detail,
+    pub rows: usize,
     /// By row, and in a row as they are written.
     pub entries: Vec<Entry>,
     pub dice: Vec<Die>,
@@ -94,13 +95,13 @@ impl Log {
 }
 
 impl Record {
-    pub(super) fn new(detail: Detail) -> Self {
-        Self { detail, entries: Vec::new(), dice: Vec::new(), throws: Vec::new(), listed: Vec::new() }
+    pub(super) fn new(detail: Detail, rows: usize) -> Self {
+        Self { detail, rows, entries: Vec::new(), dice: Vec::new(), throws: Vec::new(), listed: Vec::new() }
     }
 
     pub(super) fn take(&mut self) -> Self {
         self.entries.sort_by_key(|entry| (entry.row, entry.span.end));
-        std::mem::replace(self, Self::new(self.detail))
+        std::mem::replace(self, Self::new(self.detail, self.rows))
     }
 
     pub(super) fn lists(&self, count: u64) -> bool {

@@ -25,13 +25,19 @@ pub struct Condition {
 }
 
 /// How far a run has got with a condition.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub tried: u64,
     pub kept: u64,
     /// Since the last row that was kept.
     misses: u64,
     steps: u64,
+}
+
+impl Tally {
+    pub fn all_kept(rows: u64) -> Self {
+        Self { tried: rows, kept: rows, ..Self::default() }
+    }
 }
 
 impl Condition {

@@ -95,7 +95,9 @@ impl<'a> GridRun<'a> {
         let roller = Roller::for_batch(self.streams, results, self.settings.detail());
         let mut batch = roller.batch(Vec::new(), |roller, rows, columns| {
             columns.push(Column::Numbers(roller.values(&self.plan, Lanes { rows, inputs: &[] })?));
-            columns.extend(shown::dice(roller, &self.source.text, Some(self.span)).map(Column::Texts));
+            let dice =
+                roller.take_record().map(|record| shown::dice(&record, &self.source.text, Some(self.span)));
+            columns.extend(dice.map(Column::Texts));
             Ok(())
         });
         batch.fault = batch.fault.map(|fault| self.source.locate(fault));
@@ -145,12 +147,11 @@ impl<'a> GridRun<'a> {
 
     /// The width of the widest result. A long run is judged by its start and its bounds.
     fn width(&self) -> usize {
-        const SAMPLE_STEPS: f64 = (1 << 20) as f64;
         let results = self.grid.results();
         if results <= 1 {
             return 0;
         }
-        let sampled = results.min((SAMPLE_STEPS / (self.plan.cost.steps.usual + 10.0)) as u64);
+        let sampled = results.min(self.plan.cost.sample_size());
         let mut scratch = Buffer::default();
         let mut width_of = |value| scratch.width_of(value, self.settings.precision);
         let sample = self.cursor(0).gather(sampled, 1);

@@ -49,9 +49,7 @@ impl RecordRun<'_> {
         let header = self.header || format == Format::Markdown;
         let mut writer = RecordWriter::new(&self.records, format);
         if self.settings.is_aligned() {
-            const SAMPLE_STEPS: f64 = (1 << 20) as f64;
-            let sample = rows(0)
-                .gather(times.min(((SAMPLE_STEPS / (self.cost.steps.usual + 100.0)) as u64).max(1)), 1);
+            let sample = rows(0).gather(times.min(self.cost.sample_size().max(1)), 1);
             let mut totals = Totals(Vec::new());
             if total && sample.len > 0 {
                 totals.add(&self.records, &sample, 0..sample.len);

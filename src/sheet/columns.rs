@@ -152,13 +152,9 @@ impl Planner<'_> {
                 (Content::Text(choice, templates), self.settings.precision, cost, None)
             }
         };
-        // `@hit_points` is how the notation can say `Hit points`.
-        let spelled = name.replace(|c| !is_name_character(c), "_");
+        let spelled = variable_name(&name);
         if spelled == name || !self.compiler.scope.has(&spelled) {
-            if value.is_none() {
-                self.compiler.add_text_column(&spelled, index, cost);
-            }
-            self.compiler.scope.define(&spelled, value);
+            self.compiler.define(&spelled, value, index, cost);
         }
         self.cost = self.cost + cost;
         Cost::working(self.cost.steps).check().map_err(|limit| place.error(&entry.key, limit))?;
@@ -186,7 +182,7 @@ impl Planner<'_> {
         for column in
             self.columns.iter().filter(|column| !column.is_hidden() && self.settings.condition.is_some())
         {
-            let name = column.name.to_lowercase().replace(|c| !is_name_character(c), "_");
+            let name = variable_name(&column.name);
             if let Some((places, rounding)) = column.precision.places()
                 && let Ok(rounded) = Plan::of(&variable(&name).rounded(places, rounding), scope)
             {
@@ -195,6 +191,11 @@ impl Planner<'_> {
         }
         Condition::new(self.settings, scope, 0)
     }
+}
+
+/// `@hit_points` is how the notation can say `Hit points`.
+fn variable_name(column: &str) -> String {
+    column.to_lowercase().replace(|c| !is_name_character(c), "_")
 }
 
 fn variable(name: &str) -> Expr {

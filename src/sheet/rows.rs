@@ -36,11 +36,8 @@ impl Planned {
         run.write(output, |first| match &self.condition {
             Some(condition) => rows.meeting(condition),
             None => Cursor::scheduled(Schedule::of(self.cost), first, move |results| {
-                rows.with_dice_joined(rows.numbered(
-                    rows.unnumbered(results.clone()),
-                    results.start,
-                    results.start,
-                ))
+                let all_kept = Tally::all_kept(results.start);
+                rows.with_dice_joined(rows.numbered(rows.unnumbered(results), all_kept))
             }),
         })
     }
@@ -52,14 +49,14 @@ impl<'a> Rows<'a> {
         let schedule = Schedule::of(self.sheet.cost);
         if !is_numbered(&condition.plan, &self.sheet.columns) {
             return Cursor::scheduled(schedule, 0, move |results| {
-                let (mut candidates, kept_before) = (self.unnumbered(results.clone()), tally.kept);
+                let (mut candidates, before) = (self.unnumbered(results), tally);
                 let kept = condition.keep(&mut candidates, &mut tally);
-                self.with_dice_joined(self.numbered(candidates.pick(&kept), kept_before, results.start))
+                self.with_dice_joined(self.numbered(candidates.pick(&kept), before))
             });
         }
         let mut candidates = Cursor::scheduled(schedule, 0, move |results| self.unnumbered(results));
         Cursor::new(move || {
-            let mut candidate = self.numbered(candidates.gather(1, 1), tally.kept, tally.tried);
+            let mut candidate = self.numbered(candidates.gather(1, 1), tally);
             let kept = condition.keep(&mut candidate, &mut tally);
             self.with_dice_joined(candidate.pick(&kept))
         })
@@ -75,20 +72,20 @@ impl<'a> Rows<'a> {
         self.roll(roller, vec![Column::EMPTY; 1 + count], false)
     }
 
-    /// Adds the columns that depend on `@row`, for rows that come after so many.
-    fn numbered(self, mut batch: Batch<'a>, rows_before: u64, stream: u64) -> Batch<'a> {
-        if batch.len == 0
-            || !self.sheet.columns.iter().any(|column| column.is_numbered) && self.sheet.condition.is_none()
-        {
+    /// Adds the columns that depend on `@row`, for rows that come after those of the tally.
+    fn numbered(self, mut batch: Batch<'a>, before: Tally) -> Batch<'a> {
+        let is_wanted =
+            self.sheet.condition.is_some() || self.sheet.columns.iter().any(|column| column.is_numbered);
+        if batch.len == 0 || !is_wanted {
             return batch;
         }
         let numbers =
-            (1..=batch.len as u64).map(|row| rows_before.saturating_add(row).min(i64::MAX as u64) as i64);
+            (1..=batch.len as u64).map(|row| before.kept.saturating_add(row).min(i64::MAX as u64) as i64);
         batch.columns[0] = Column::Numbers(match numbers.clone().next_back().map(i32::try_from) {
             Some(Ok(_)) => Values::Small(numbers.map(|number| number as i32).collect()),
             _ => Values::Any(numbers.map(Number::whole).collect()),
         });
-        let stream = self.settings.seed.streams(0, Purpose::Numbered).at(stream);
+        let stream = self.settings.seed.streams(0, Purpose::Numbered).at(before.tried);
         let rolled = self.roll(Roller::new(stream, batch.len, self.settings.detail()), batch.columns, true);
         Batch {
             fault: rolled.fault.or(batch.fault),
@@ -116,7 +113,8 @@ impl<'a> Rows<'a> {
                         Column::Texts(filler.chosen(roller, texts, &choices, lanes)?)
                     }
                 };
-                if let Some(dice) = shown::dice(roller, &library.clippings.text, None) {
+                if let Some(record) = roller.take_record() {
+                    let dice = shown::dice(&record, &library.clippings.text, None);
                     columns[index + planned.len()] = Column::Texts(dice);
                 }
             }

@@ -91,10 +91,15 @@ pub fn find(names: &[String], body: &Cells, heading_has_die: bool) -> Vec<usize>
         let is_repeated = found.first() == Some(&0) && !names[0].is_empty() && names[column] == names[0];
         let has_die = heading_has_die || extent.is_some_and(|extent| extent.high == 100);
         let is_key = match column {
+            // `Roll | Result`, or `Terminus | Result` over 1–15, 16–35 and so on
             0 => is_first_named || is_in_sequence || (heading_has_die && is_mostly_keys),
+            // `Roll | Pet | Roll | Pet`, or `1 | Cat | 3 | Owl` with no header
             _ if is_repeated || (is_folded && is_in_sequence && names[column].is_empty()) => true,
+            // `Roll | Level | Monster`
             _ if is_first_named => false,
+            // `Monster | Roll`
             _ if says_roll(column) => is_in_sequence,
+            // `Monster | Forest | Hills`
             _ => could_be_keys(&column) && (are_several || (has_ranges && has_die)),
         };
         found.extend(is_key.then_some(column));

@@ -32,10 +32,6 @@ impl Key {
     pub fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
-
-    pub fn holds(self, value: i64) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
 }
 
 impl std::fmt::Display for Key {

@@ -6,8 +6,8 @@ use rand_distr::Exp1;
 
 use super::keys::Key;
 use super::problem::Problem;
+use super::row_keys;
 use super::view::{Chances, View};
-use super::{die, row_keys};
 use crate::clippings::{Clippings, Place};
 use crate::error::{Error, Mistakes, Result};
 use crate::number::Number;
@@ -41,12 +41,14 @@ impl Picker {
             (Chances::Keys(column), Some((dice, _))) => (row_keys::written(view, column)?, dice.into()),
             (Chances::Keys(column), None) => {
                 let keys = row_keys::written(view, column)?;
-                let extent = keys.iter().map(|(key, _)| *key).reduce(Key::union).unwrap_or(Key::ALL);
-                let die = die::for_keys(view.named_die()?.as_deref(), extent);
-                (keys, die.map_err(|problem| header.error(&view.shape.headers[column], problem))?)
+                let die = row_keys::die_for(&keys, view, column)?;
+                (keys, die)
             }
-            (_, Some((dice, _))) => (row_keys::numbered(1.., view), dice.into()),
+            (Chances::Weights(_), Some((dice, place))) => {
+                return Err(place.error(dice, Problem::DieOverWeights));
+            }
             (Chances::Weights(column), None) => row_keys::weighted(view, column)?,
+            (Chances::Even, Some((dice, _))) => (row_keys::numbered(1.., view), dice.into()),
             (Chances::Even, None) => row_keys::in_order(view),
         };
         let expr = clippings.parse(&notation, dice.map_or(header, |(_, place)| place))?;
@@ -60,7 +62,6 @@ impl Picker {
         if dice.is_some() {
             open_the_ends(&mut keys);
         } else {
-            read_zero_as_top(&mut keys, &reach);
             stranded = keys.iter().find_map(|(key, _)| out_of_reach(*key, &reach));
         }
         let mut picker =
@@ -166,16 +167,6 @@ fn open_the_ends(keys: &mut [(Key, u32)]) {
         .max_by_key(|key| key.high)
         .into_iter()
         .for_each(|key| key.high = i64::MAX);
-}
-
-/// A d10 has 0 for its 10, and a d100 has 00.
-fn read_zero_as_top(keys: &mut Vec<(Key, u32)>, reach: &Reach) {
-    let Some((1, top @ (10 | 100 | 1000))) = reach.within(i64::MIN, i64::MAX) else { return };
-    if keys[0].0.low == 0 && !keys.iter().any(|(key, _)| key.holds(top)) {
-        let (key, row) = keys[0];
-        keys.drain(..usize::from(key.high == 0));
-        keys.insert(keys.partition_point(|(key, _)| key.low < top), (Key::just(top), row));
-    }
 }
 
 fn out_of_reach(key: Key, reach: &Reach) -> Option<Key> {

@@ -43,6 +43,8 @@ pub enum Problem {
     NoDie(String),
     #[error("{0} can give a fraction, and rows have whole numbers\nround it, as in floor({0})")]
     FractionalDie(String),
+    #[error("this table is rolled by its weights, and has no keys for a die\nleave out the die")]
+    DieOverWeights,
     #[error("{0} can give {1}, and there is no row for that\nadd a row, or widen this one")]
     Gap(String, String),
     #[error("there are two rows for {0}: this one, and the one on line {1}\nchange the key of one")]

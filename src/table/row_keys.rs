@@ -2,6 +2,7 @@
 
 use super::keys::{self, Key};
 use super::problem::Problem;
+use super::view::Chances;
 use super::{View, die};
 use crate::error::{Mistakes, Result};
 use crate::notation::parse_expression;
@@ -28,7 +29,51 @@ pub fn written(view: &View, column: usize) -> Result<RowKeys> {
         }
     }
     mistakes.into_result()?;
-    if keys.is_empty() { Err(view.shape.header.error("", Problem::NoRows)) } else { Ok(keys) }
+    if keys.is_empty() {
+        return Err(view.shape.header.error("", Problem::NoRows));
+    }
+    read_zero_as_top(&mut keys, view);
+    Ok(keys)
+}
+
+/// A d10 has 0 for its 10, and a d100 has 00.
+fn read_zero_as_top(keys: &mut RowKeys, view: &View) {
+    let Some(zero) = keys.iter().position(|(key, _)| key.low == 0) else { return };
+    let Some((0, top @ (10 | 100 | 1000))) = extent(keys).map(|all| (all.low, all.high.saturating_add(1)))
+    else {
+        return;
+    };
+    let named = view.named_die().ok().flatten().and_then(|die| plan(&die));
+    let comes_last = zero + 1 == keys.len() && keys[zero].0.high == 0;
+    if named.map_or(comes_last, |die| (die.bounds.low, die.bounds.high) == (1.0, top as f64)) {
+        keys.push((Key::just(top), keys[zero].1));
+        keys[zero].0.low = 1;
+        keys.retain(|(key, _)| key.low <= key.high);
+    }
+}
+
+fn extent(keys: &RowKeys) -> Option<Key> {
+    keys.iter().map(|(key, _)| *key).reduce(Key::union)
+}
+
+/// What to roll for the keys that are written in a column.
+pub fn die_for(keys: &RowKeys, view: &View, column: usize) -> Result<String> {
+    die::for_keys(view.named_die()?.as_deref(), extent(keys).unwrap_or(Key::ALL))
+        .map_err(|problem| view.shape.header.error(&view.shape.headers[column], problem))
+}
+
+impl View<'_> {
+    /// What is rolled, for people to read: a d66 is called just that.
+    pub fn die_in_words(&self) -> String {
+        let named = self.named_die().ok().flatten();
+        match self.chances {
+            Chances::Even => in_order(self).1,
+            Chances::Keys(column) => named
+                .or_else(|| die_for(&written(self, column).ok()?, self, column).ok())
+                .unwrap_or_else(|| "?".into()),
+            Chances::Weights(_) => "by weight".into(),
+        }
+    }
 }
 
 pub fn numbered(numbers: impl Iterator<Item = i64>, view: &View) -> RowKeys {

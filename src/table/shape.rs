@@ -108,7 +108,7 @@ impl Shape {
                 .for_each(|row| body.push_row((start..start + part).map(|at| row.get(at)), row.offset));
         }
         self.headers.truncate(part);
-        (self.key_columns, self.body) = (vec![first], body);
+        (self.key_columns, self.body) = (vec![first % part], body);
     }
 
     fn name_columns(&mut self) {

@@ -1,7 +1,7 @@
 //! The part of a table that one roll is made on.
 
 use super::problem::Problem;
-use super::{Shape, die, key_columns, keys, names};
+use super::{Shape, die, key_columns, names};
 use crate::clippings::Place;
 use crate::error::{Error, Result};
 
@@ -137,18 +137,5 @@ impl<'a> View<'a> {
         let header = if let Chances::Keys(column) = self.chances { &*self.shape.headers[column] } else { "" };
         let text = if die::mentions_dice(header) { header } else { &self.shape.title };
         die::named_in(text).map_err(|problem| self.shape.header.error(header, problem))
-    }
-
-    /// What is rolled, for a list of tables.
-    pub fn die_in_words(&self) -> String {
-        let by_keys = |column| {
-            let extent = self.shape.body.column(column).filter_map(keys::extent).reduce(keys::Key::union)?;
-            self.named_die().ok()?.or_else(|| die::for_keys(None, extent).ok())
-        };
-        match self.chances {
-            Chances::Even => format!("d{}", self.len()),
-            Chances::Keys(column) => by_keys(column).unwrap_or_else(|| "?".into()),
-            Chances::Weights(_) => "by weight".into(),
-        }
     }
 }

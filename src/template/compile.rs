@@ -63,8 +63,19 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Lets later texts say `{@name}` for a column of text.
-    pub fn add_text_column(&mut self, name: &str, column: usize, cost: Cost) {
+    /// Lets later texts use a column of the sheet. Without a `value` it is a column of text.
+    pub fn define(&mut self, name: &str, value: Option<Plan>, column: usize, cost: Cost) {
+        // The same spelling may now mean something else.
+        self.rolls = HashMap::new();
+        if self.scope.has(name) {
+            self.links.clear();
+            self.decks.clear();
+        }
+        let is_text = value.is_none();
+        self.scope.define(name, value);
+        if !is_text {
+            return;
+        }
         self.text_columns.insert(name.into(), self.library.columns.len() as u32);
         self.library.columns.push((column, Cost::working(Estimate { least: 0.0, ..cost.steps })));
     }

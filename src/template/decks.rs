@@ -4,7 +4,6 @@ use super::links::Target;
 use super::{Compiler, Deck, Style};
 use crate::clippings::Place;
 use crate::error::{Error, Mistakes, Result};
-use crate::limits::Limit;
 use crate::table::{Picker, Request, Shape, View};
 
 impl Compiler<'_> {
@@ -32,9 +31,10 @@ impl Compiler<'_> {
         (document, style): (usize, Style),
     ) -> Result<Deck> {
         let (name, mut mistakes) = (&view.shape.name, Mistakes::default());
-        let picker = mistakes.note(Picker::new(view, dice, &self.scope, &mut self.library.clippings));
+        let picker = Picker::new(view, dice, &self.scope, &mut self.library.clippings);
+        mistakes.note(picker.as_ref().map_err(Error::clone));
         mistakes.note(self.grow(picker.as_ref().map_or(0, Picker::size)));
-        if let Some(key) = picker.as_ref().and_then(|picker| picker.stranded) {
+        if let Some(key) = picker.as_ref().ok().and_then(|picker| picker.stranded) {
             self.warn(|_| {
                 format!(
                     "{name}: {} never gives {key}; if it is not the table's die, name that in the header",
@@ -51,10 +51,11 @@ impl Compiler<'_> {
             });
             columns.push(entries.flatten().collect());
         }
-        match (mistakes.into_result(), picker) {
-            (Ok(()), Some(picker)) => Ok(Deck { name: name.clone(), picker, columns }),
-            (outcome, _) => Err(outcome.err().unwrap_or_else(|| Error::new(Limit::Entries)).concerning(name)),
-        }
+        mistakes
+            .into_result()
+            .and(picker)
+            .map(|picker| Deck { name: name.clone(), picker, columns })
+            .map_err(|error| error.concerning(name))
     }
 
     /// Builds the decks that the links so far lead to, and those that theirs do.

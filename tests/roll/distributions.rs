@@ -95,6 +95,9 @@ fn binomials_fit_however_many_their_trials() {
             (0..=trials).scan(f64::from(trials) * (1.0 - probability).ln(), next),
         );
     }
+    let poisson = [(0.0, 1.0), (1.0, 1.5), (2.0, 1.125), (3.0, 0.5625), (99.0, 0.2942)];
+    assert_fits("binomial(10^16, 1.5/10^16)", poisson.into_iter());
+    assert_fits("10^16-binomial(10^16, 1-1.5/10^16)", poisson.into_iter());
     assert!(sorted_draws("binomial(10^15, 0.5)").iter().all(|draw| (draw - 5e14).abs() < 1e8));
 }
 

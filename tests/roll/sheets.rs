@@ -70,6 +70,13 @@ fn set_fills_placeholders_and_overrides_a_column() {
 }
 
 #[test]
+fn texts_see_a_variable_as_it_is_at_their_column() {
+    let folder = Folder::with("t.txt", "{@x}");
+    let pairs = ["sheet", "--set", "x=3", "a={@x} [[t.txt]]", "x=@x+1", "b={@x} [[t.txt]]", "--no-header"];
+    assert_eq!(folder.output(&pairs), "3 3\t4\t4 4\n");
+}
+
+#[test]
 fn weighted_values_may_be_text() {
     let folder =
         Folder::with("s.yaml", "type: weighted\nweights: {no: 2, e: 1, 3d1: 1, 2 gems: 1, never: 0}");
@@ -103,6 +110,11 @@ fn where_sees_numbers_as_they_are_printed() {
     assert_eq!(
         roll(&["sheet", "-n4", "a=0.0~2", "--round", "up", "--where", "@a<2", "--no-header"]),
         "1\n".repeat(4)
+    );
+    let condition = "floor(@x*10^11)==10^10";
+    assert_eq!(
+        roll(&["sheet", "x=d6/1000", "--decimals", "1", "--round", "up", "--where", condition]),
+        "x\n0.1\n"
     );
 }
 

@@ -132,6 +132,18 @@ fn one_of_several_key_columns_must_be_chosen() {
 #[test]
 fn a_result_past_the_end_takes_the_end_row_only_under_dice() {
     assert_shares("t.csv", "d3,X\n1,a\n2,b\n3,c", &["--dice", "d6-1"], &[("a", 2), ("b", 1), ("c", 3)]);
+    for header in ["d10", "Roll"] {
+        assert_shares(
+            "t.csv",
+            format!("{header},X\n1-9,a\n0,b"),
+            &["--dice", "d10+1"],
+            &[("a", 8), ("b", 2)],
+        );
+    }
+    assert_says(
+        &Folder::with("t.csv", "X,Weight\na,9").refusal(&["table", "t.csv", "--dice", "d9"]),
+        &["weights"],
+    );
     assert_says(&Folder::with("t.csv", "d6,X\n1,a\n2,b\n3,c").refusal(&["table", "t.csv"]), &["4–6"]);
 }
 
@@ -258,6 +270,7 @@ fn a_file_that_cannot_be_read_for_certain_is_refused() {
         ("t.md", "1. Rope\n2. Lamp\n6. Map", "3–5"),
         ("t.md", "|d2|X|\n|-|-|\n|1|[[a|b]]|\n|2|c|", "more cells"),
         ("t.md", "|d2|X|\n|-|\n|1|a|\n|2|b|", "line of dashes"),
+        ("t.csv", "X,d6,X,d6,X,d6\na,1-Feb,b,3,c,5\nd,2-Feb,e,4,f,6", "date"),
         ("t.md", "Just prose.", "no table"),
         ("t.txt", "<table><tr><td>a</td></tr></table>", "HTML"),
         ("t.txt", "PK\u{3}\u{4}\0\0", "workbook"),

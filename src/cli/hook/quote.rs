@@ -31,7 +31,9 @@ fn possible_ends(line: &str) -> Vec<usize> {
     let (words, read) = words(line);
     let mut ends = Vec::new();
     let marks = words.iter().flat_map(|word| &word.bare).flat_map(|part| {
-        line[part.clone()].match_indices([';', '&', '|', '<', '>', '#']).map(|(at, _)| part.start + at)
+        line[part.clone()]
+            .match_indices(|c| OPERATORS.contains(&c) || c == '#')
+            .map(|(at, _)| part.start + at)
     });
     let mut taken = 0;
     for at in marks {

@@ -1,0 +1,87 @@
+//! What there is to say of all the tables of a file: `--list` and `--check`.
+
+use std::borrow::Cow;
+use std::io::Write;
+
+use super::Tables;
+use crate::error::{Mistakes, Result};
+use crate::number::Precision;
+use crate::output::Records;
+use crate::roll::{Batch, Column};
+use crate::run::records::RecordRun;
+use crate::run::{Cursor, Output, Settings};
+use crate::table::View;
+use crate::template::Style;
+use crate::text::{joined, printable};
+
+impl Tables {
+    /// Writes the name, die, number of rows and columns of each table.
+    pub fn list(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
+        if self.document.tables.is_empty() {
+            return self.document.find(None).map(drop);
+        }
+        let mut columns = [(); 4].map(|()| Vec::new());
+        for (index, name) in self.document.names().enumerate() {
+            let described = self.document.shape(index).and_then(|shape| {
+                let views = shape.every_view()?;
+                let mut dice: Vec<String> = views.iter().map(View::die_in_words).collect();
+                dice.dedup();
+                let rows = views.iter().map(View::len).max().unwrap_or_default();
+                let listed =
+                    if views.len() > 1 { (0..shape.names.len()).collect() } else { shape.result_columns() };
+                Ok([
+                    joined(dice, ", "),
+                    rows.to_string(),
+                    joined(listed.into_iter().map(|at| &shape.names[at]), ", "),
+                ])
+            });
+            let [die, rows, names] =
+                described.unwrap_or_else(|_| ["?", "?", "unreadable: see --check"].map(String::from));
+            columns
+                .iter_mut()
+                .zip([name.into(), die, rows, names])
+                .for_each(|(column, cell)| column.push(Cow::Owned(printable(&cell).into())));
+        }
+        let listing = Batch {
+            len: self.document.tables.len(),
+            columns: columns.map(Column::Texts).into(),
+            ..Batch::default()
+        };
+        let mut records = Records::default();
+        for (column, name) in ["table", "die", "rows", "columns"].into_iter().enumerate() {
+            records.add(name, column, Precision::default());
+        }
+        let settings = &Settings { times: listing.len as u64, ..settings.clone() };
+        let run =
+            RecordRun { settings, records, header: true, cost: Default::default(), is_sequential: true };
+        Output::to(destination, settings, |output| run.write(output, |_| Cursor::new(|| listing.clone())))
+    }
+
+    /// Gives the number of tables, or one error that tells of every mistake in them.
+    pub fn check(&self, settings: &Settings) -> Result<usize> {
+        let (mut compiler, document) = self.compiler(settings)?;
+        let mut mistakes = Mistakes::default();
+        if self.document.tables.is_empty() {
+            self.document.find(None)?;
+        }
+        for table in 0..self.document.tables.len() {
+            let Some(shape) = mistakes.note(compiler.shape(document, table)) else {
+                if mistakes.is_full() { break } else { continue }
+            };
+            let views = mistakes.note(shape.every_view().map_err(|error| error.concerning(&shape.name)));
+            for (view, earlier) in views.iter().flatten().zip(0..) {
+                let has_room = earlier == 0 || mistakes.note(compiler.grow(shape.size())).is_some();
+                if has_room && !mistakes.is_full() {
+                    mistakes.note(compiler.deck(
+                        view,
+                        [&view.columns[..]].into_iter(),
+                        None,
+                        (document, Style::Entry),
+                    ));
+                }
+            }
+        }
+        mistakes.note(compiler.follow_links());
+        mistakes.into_result().map(|()| self.document.tables.len())
+    }
+}
