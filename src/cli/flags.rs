@@ -91,7 +91,7 @@ pub enum Command {
     Man,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct RollFlags {
     #[command(flatten)]
     pub script: ScriptFlags,
@@ -197,7 +197,7 @@ pub enum Shell {
     Fish,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct ScriptFlags {
     /// Rolls; without any, a script is read from stdin
     #[arg(value_name = "ROLL")]
@@ -207,17 +207,17 @@ pub struct ScriptFlags {
     pub files: Vec<PathBuf>,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct RunFlags {
     /// Roll N times
-    #[arg(short = 'n', long, value_name = "N", default_value_t = 1, hide_default_value = true)]
-    pub times: u64,
+    #[arg(short = 'n', long, value_name = "N")]
+    pub times: Option<u64>,
     /// Show the dice behind each result
     #[arg(short = 'v', long)]
     pub show: bool,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct RowFlags {
     /// Add up the results
     #[arg(long)]
@@ -227,7 +227,7 @@ pub struct RowFlags {
     pub conditions: Vec<String>,
 }
 
-#[derive(Debug, Args)]
+#[derive(Debug, Default, Args)]
 pub struct CommonFlags {
     /// Make the run repeatable: any number or words
     #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]

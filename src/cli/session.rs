@@ -47,7 +47,7 @@ impl CommonFlags {
 
 impl RunFlags {
     pub fn apply(&self, settings: &mut Settings) {
-        (settings.times, settings.show) = (self.times, self.show);
+        (settings.times, settings.show) = (self.times.unwrap_or(1), self.show);
     }
 }
 
