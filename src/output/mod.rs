@@ -6,6 +6,7 @@ mod delimited;
 mod digits;
 mod grid;
 mod json;
+mod lines;
 mod markdown;
 mod numbers;
 mod page;
@@ -17,6 +18,7 @@ mod text;
 pub use buffer::Buffer;
 pub use grid::{Grid, GridWriter, Label};
 pub use json::json_string;
+pub use lines::Lines;
 pub use page::Page;
 pub use records::{RecordWriter, Records};
 

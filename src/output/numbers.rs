@@ -18,7 +18,13 @@ impl Buffer {
         self.put(LONGEST_NUMBER + width, |bytes, at| {
             let end = match value.to_i64() {
                 Some(whole) if precision.leaves_whole_numbers() => put_whole(bytes, at, whole),
-                _ => put_rounded(bytes, at, exact_units(value, precision), || value, precision),
+                _ => put_rounded(
+                    bytes,
+                    at,
+                    Short::of(precision).map_or(UNUSUAL, |short| short.round(value)),
+                    || value,
+                    precision,
+                ),
             };
             align(bytes, at, end, width)
         });
@@ -46,7 +52,7 @@ impl Buffer {
     /// Any numbers, each in the next slot. None of the slots takes more than `slot_bytes`.
     ///
     /// Rounding and writing are separate passes, as each is then a loop without branches.
-    #[inline]
+    #[inline(never)]
     pub fn numbers<'a>(
         &mut self,
         values: &Values,
@@ -58,17 +64,17 @@ impl Buffer {
         let mut units = [UNUSUAL; 128];
         for start in run.clone().step_by(units.len()) {
             let some = start..run.end.min(start + units.len());
-            match (values, precision.places().unwrap_or(USUAL)) {
-                (Values::Reals(reals), (places @ ..=4, Rounding::Nearest)) => {
+            match (values, Short::of(precision)) {
+                (Values::Reals(reals), Some(short @ Short { rounding: Rounding::Nearest, .. })) => {
                     for (units, &real) in units.iter_mut().zip(&reals[some.clone()]) {
-                        *units = short_units(Decimal::nearest_units(real, places), precision);
+                        *units = short.ten_thousandths(Decimal::nearest_units(real, short.places));
                     }
                 }
-                _ => {
-                    for (units, index) in units.iter_mut().zip(some.clone()) {
-                        *units = exact_units(values.get(index), precision);
-                    }
-                }
+                (_, Some(short)) => units
+                    .iter_mut()
+                    .zip(some.clone())
+                    .for_each(|(units, index)| *units = short.round(values.get(index))),
+                (_, None) => {}
             }
             self.put(some.len() * (LONGEST_NUMBER + slot_bytes), |bytes, mut at| {
                 for (&units, index) in units.iter().zip(some) {
@@ -81,29 +87,40 @@ impl Buffer {
     }
 }
 
-const USUAL: (u32, Rounding) = (4, Rounding::Nearest);
-
 /// Stands for a number that cannot be written as a short decimal.
 const UNUSUAL: i32 = i32::MIN;
 
-/// A number as ten-thousandths, given what it is in units of its last place.
-#[inline(always)]
-fn short_units(units: Option<i32>, precision: Precision) -> i32 {
-    let (factor, least) = match precision.places() {
-        None => (1, Decimal::FEWEST_USUAL_UNITS),
-        Some((places, _)) => (10i32.pow(4u32.saturating_sub(places)), 0),
-    };
-    let is_short = |units: &i32| (least..=MOST_UNITS / factor as u32).contains(&units.unsigned_abs());
-    units.filter(is_short).map_or(UNUSUAL, |units| units * factor)
+/// How a precision writes short decimals, worked out once for many numbers.
+#[derive(Clone, Copy)]
+struct Short {
+    places: u32,
+    rounding: Rounding,
+    /// From units of the last place to ten-thousandths.
+    factor: i32,
+    /// The sizes, in those units, that are written in the short way.
+    least: u32,
+    most: u32,
 }
 
-#[inline(always)]
-fn exact_units(value: Number, precision: Precision) -> i32 {
-    match precision.places().unwrap_or(USUAL) {
-        (places @ ..=4, rounding) => {
-            short_units(Decimal::rounded(value, places, rounding).units.try_into().ok(), precision)
-        }
-        _ => UNUSUAL,
+impl Short {
+    #[inline(always)]
+    fn of(precision: Precision) -> Option<Self> {
+        let (places, rounding) = precision.places().unwrap_or((4, Rounding::Nearest));
+        let factor = *[10_000, 1000, 100, 10, 1].get(places as usize)?;
+        let least = if precision.places().is_some() { 0 } else { Decimal::FEWEST_USUAL_UNITS };
+        Some(Self { places, rounding, factor, least, most: MOST_UNITS / factor as u32 })
+    }
+
+    #[inline(always)]
+    fn ten_thousandths(self, units: Option<i32>) -> i32 {
+        let units = units.unwrap_or(UNUSUAL);
+        let is_short = (self.least <= units.unsigned_abs()) & (units.unsigned_abs() <= self.most);
+        if is_short { units.wrapping_mul(self.factor) } else { UNUSUAL }
+    }
+
+    #[inline(always)]
+    fn round(self, value: Number) -> i32 {
+        self.ten_thousandths(Decimal::rounded(value, self.places, self.rounding).units.try_into().ok())
     }
 }
 

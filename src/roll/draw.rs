@@ -76,21 +76,21 @@ impl<S: Source> Roller<S> {
 
 fn fill(values: &mut [f64], &Continuous { ref curve, min, max, .. }: &Continuous, generator: &mut impl Rng) {
     match curve {
-        Curve::Flat => values.fill_with(|| min + (max - min) * generator.random::<f64>()),
+        Curve::Flat => from_words(values, generator, |word| min + (max - min) * share(word)),
         Curve::Normal(normal) => values.fill_with(|| normal.sample(generator)),
         Curve::SkewNormal(skewed) => values.fill_with(|| skewed.sample(generator)),
         Curve::LogNormal(log_normal) => values.fill_with(|| log_normal.sample(generator)),
-        Curve::Triangle { mode } => values.fill_with(|| {
-            // A blend of the lower and the higher of two flat draws needs no root and no branch.
-            let (one, other) = (generator.random::<f64>(), generator.random::<f64>());
+        // A blend of the lower and the higher of two flat draws needs no root and no branch.
+        Curve::Triangle { mode } => from_words(values, generator, |word| {
+            let (one, other) = (share(word >> 32 << 32), share(word << 32));
             let (lower, higher) =
                 (if one < other { one } else { other }, if one < other { other } else { one });
             min + (max - mode) * lower + (mode - min) * higher
         }),
         Curve::Beta(beta) => values.fill_with(|| min + (max - min) * beta.sample(generator)),
         Curve::GammaShare([own, other]) => values.fill_with(|| {
-            let share = own.sample(generator);
-            min + (max - min) * (share / (share + other.sample(generator)))
+            let own = own.sample(generator);
+            min + (max - min) * (own / (own + other.sample(generator)))
         }),
         Curve::Exponential { mean } => {
             // It has no memory, so wrapping it around the range cuts it to the range exactly.
@@ -103,6 +103,18 @@ fn fill(values: &mut [f64], &Continuous { ref curve, min, max, .. }: &Continuous
             });
         }
     }
+}
+
+/// Taking all the random words first lets the rest vectorise.
+fn from_words(values: &mut [f64], generator: &mut impl Rng, value: impl Fn(u64) -> f64) {
+    let mut words = vec![0u64; values.len()];
+    generator.fill(&mut words[..]);
+    values.iter_mut().zip(words).for_each(|(place, word)| *place = value(word));
+}
+
+/// From 0 up to 1: the word's highest bits, as the fraction of a number from 1 up to 2.
+fn share(word: u64) -> f64 {
+    f64::from_bits(1f64.to_bits() | word >> 12) - 1.0
 }
 
 /// Many draws are quicker from a table of the chances, where that is short.

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use super::threads::Work;
 use super::{Cursor, Output, Settings};
 use crate::error::Result;
-use crate::output::{Format, Page, RecordWriter, Records};
+use crate::output::{Format, Lines, Page, RecordWriter, Records};
 use crate::plan::Cost;
 use crate::roll::{Batch, Column, Total, Values};
 
@@ -43,15 +43,13 @@ impl Totals {
 }
 
 impl RecordRun<'_> {
-    /// `rows` gives the rows from a given one on.
-    pub fn write<'c>(&self, output: &mut Output, rows: impl Fn(u64) -> Cursor<'c> + Sync) -> Result<()> {
-        let Settings { times, format, total, .. } = *self.settings;
-        let header = self.header || format == Format::Markdown;
-        let mut writer = RecordWriter::new(&self.records, format);
+    /// Writes the header. `sample` gives rows to align the columns to, if that is wanted.
+    fn start<'c>(&self, output: &mut Output, sample: impl FnOnce() -> Batch<'c>) -> Result<RecordWriter<'_>> {
+        let header = self.header || self.settings.format == Format::Markdown;
+        let mut writer = RecordWriter::new(&self.records, self.settings.format);
         if self.settings.is_aligned() {
-            let sample = rows(0).gather(times.min(self.cost.sample_size().max(1)), 1);
-            let mut totals = Totals(Vec::new());
-            if total && sample.len > 0 {
+            let (sample, mut totals) = (sample(), Totals(Vec::new()));
+            if self.settings.total && sample.len > 0 {
                 totals.add(&self.records, &sample, 0..sample.len);
             }
             writer.align(&[&sample, &totals.into_row().unwrap_or_default()], header);
@@ -59,6 +57,39 @@ impl RecordRun<'_> {
         if header {
             output.with_page(|page| writer.header(page))?;
         }
+        Ok(writer)
+    }
+
+    /// For rows that are all among the `listed` ones. `choices` gives just the index of each.
+    pub fn write_chosen<'c>(
+        &self,
+        output: &mut Output,
+        listed: &Batch,
+        choices: impl Fn(u64) -> Cursor<'c> + Sync,
+    ) -> Result<()> {
+        let writer = self.start(output, || listed.clone())?;
+        let lines = Lines::new(listed.len, |row, page| writer.write(listed, row..row + 1, page))?;
+        let write =
+            |batch: &Batch, rows: std::ops::Range<usize>, page: &mut Page| match batch.columns[0].numbers() {
+                Values::Small(choices) => lines.write(&choices[rows], page),
+                _ => Ok(()),
+            };
+        output.write(&self.work(&writer, Some(1)), |first| (choices(first), write))
+    }
+
+    fn work(&self, writer: &RecordWriter, group: Option<u64>) -> Work {
+        Work {
+            results: self.settings.times,
+            group,
+            cost: self.cost,
+            bytes_a_result: writer.bytes_a_row() + 16,
+        }
+    }
+
+    /// `rows` gives the rows from a given one on.
+    pub fn write<'c>(&self, output: &mut Output, rows: impl Fn(u64) -> Cursor<'c> + Sync) -> Result<()> {
+        let Settings { times, total, .. } = *self.settings;
+        let writer = self.start(output, || rows(0).gather(times.min(self.cost.sample_size().max(1)), 1))?;
         let group = (!self.is_sequential && !total).then_some(1);
         let totals = Mutex::new(Totals(Vec::new()));
         let write = |batch: &Batch, rows: std::ops::Range<usize>, page: &mut Page| {
@@ -67,8 +98,7 @@ impl RecordRun<'_> {
             }
             writer.write(batch, rows, page)
         };
-        let work = Work { results: times, group, cost: self.cost, bytes_a_result: writer.bytes_a_row() + 16 };
-        output.write(&work, |first| (rows(first), write))?;
+        output.write(&self.work(&writer, group), |first| (rows(first), write))?;
         match totals.into_inner().unwrap_or_else(PoisonError::into_inner).into_row()? {
             Batch { len: 0, .. } => Ok(()),
             sums => output.with_page(|page| writer.write(&sums, 0..1, page)),

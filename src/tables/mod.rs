@@ -102,6 +102,16 @@ impl Tables {
         }
         let cost = picks.iter().map(|pick| library.deck_cost(&pick.deck)).sum();
         let run = RecordRun { settings, records, header: false, cost, is_sequential: false };
+        if let [Pick { deck, order: None, .. }] = &picks[..]
+            && let Some(listed) = plain_rows(deck, library, settings)
+        {
+            let choices = |first| {
+                Cursor::scheduled(Schedule::of(cost), first, |results| {
+                    choose(deck, library, settings, results)
+                })
+            };
+            return Output::to(destination, settings, |output| run.write_chosen(output, &listed, choices));
+        }
         let rows = |first| {
             Cursor::scheduled(Schedule::of(cost), first, |results| roll(&picks, library, settings, results))
         };
@@ -109,10 +119,38 @@ impl Tables {
     }
 }
 
+/// The deck's rows, if they have nothing to fill in and each is likely to be drawn several times.
+fn plain_rows<'a>(deck: &Deck, library: &'a Library, settings: &Settings) -> Option<Batch<'a>> {
+    const MOST_CELLS: usize = 100_000;
+    let len = deck.columns.first()?.len();
+    if settings.show || settings.times / 8 < len as u64 || len * deck.columns.len() > MOST_CELLS {
+        return None;
+    }
+    let texts = |entries: &Vec<_>| {
+        entries.iter().map(|entry| library.plain_text(entry).map(Into::into)).collect::<Option<_>>()
+    };
+    let columns =
+        deck.columns.iter().map(|entries| texts(entries).map(Column::Texts)).collect::<Option<_>>()?;
+    Some(Batch { columns, len, ..Batch::default() })
+}
+
+fn roller(settings: &Settings, results: Range<u64>) -> Roller {
+    Roller::for_batch(settings.seed.streams(0, Purpose::Results), results, settings.detail())
+}
+
+/// Just the index of each row.
+fn choose(deck: &Deck, library: &Library, settings: &Settings, results: Range<u64>) -> Batch<'static> {
+    roller(settings, results).batch(Vec::new(), |roller, rows, columns| {
+        let filler = Filler::new(library, settings.precision, &deck.name);
+        let chosen =
+            deck.picker.rows(&filler.values(roller, &deck.picker.die, Lanes { rows, inputs: &[] })?);
+        columns.push(Column::Numbers(Vec::from_iter(chosen.into_iter().map(u32::cast_signed)).into()));
+        Ok(())
+    })
+}
+
 fn roll<'a>(picks: &'a [Pick], library: &'a Library, settings: &Settings, results: Range<u64>) -> Batch<'a> {
-    let roller =
-        Roller::for_batch(settings.seed.streams(0, Purpose::Results), results.clone(), settings.detail());
-    roller.batch(Vec::new(), |roller, rows, columns| {
+    roller(settings, results.clone()).batch(Vec::new(), |roller, rows, columns| {
         let (lanes, notation, mut dice) = (Lanes { rows, inputs: &[] }, &library.clippings.text, Vec::new());
         for Pick { deck, names, order } in picks {
             let filler = Filler::new(library, settings.precision, &deck.name);

@@ -50,13 +50,11 @@ impl<'a> Filler<'a> {
         lanes: Lanes,
     ) -> Result<Texts<'a>> {
         let mut unfilled = Vec::new();
-        let plain = |(position, &choice): (usize, &u32)| match self.library.parts(&templates[choice as usize])
-        {
-            [Part::Text(text)] if text.len() <= limits::TEXT_BYTES => Cow::Borrowed(self.library.text(text)),
-            _ => {
+        let plain = |(position, &choice): (usize, &u32)| {
+            Cow::Borrowed(self.library.plain_text(&templates[choice as usize]).unwrap_or_else(|| {
                 unfilled.push(position as u32);
-                Cow::Borrowed("")
-            }
+                ""
+            }))
         };
         let mut texts: Texts = choices.iter().enumerate().map(plain).collect();
         let indexes: Vec<i32> = unfilled.iter().map(|&position| choices[position as usize] as i32).collect();

@@ -64,6 +64,16 @@ pub struct Library {
 }
 
 impl Library {
+    /// The text of a template that has nothing to fill in.
+    #[inline]
+    pub fn plain_text(&self, template: &Template) -> Option<&str> {
+        match self.parts(template) {
+            [] => Some(""),
+            [Part::Text(text)] if text.len() <= crate::limits::TEXT_BYTES => Some(self.text(text)),
+            _ => None,
+        }
+    }
+
     fn parts(&self, template: &Template) -> &[Part] {
         &self.parts[template.0.start as usize..template.0.end as usize]
     }

@@ -258,6 +258,16 @@ fn show_gives_the_roll_and_changes_nothing() {
 }
 
 #[test]
+fn a_long_run_starts_with_a_short_one_in_every_format() {
+    let folder = Folder::with("t.csv", format!("2d6,X,Y\n2-6,\"a, b\",\n7-12,=c,{}", "long ".repeat(20)));
+    for format in ["text", "csv", "markdown", "json"] {
+        let draws =
+            |count| folder.output(&["table", "t.csv", "--seed", "1", "--format", format, "-n", count]);
+        assert!(draws("50000").starts_with(&draws("15")), "{format}");
+    }
+}
+
+#[test]
 fn a_file_that_cannot_be_read_for_certain_is_refused() {
     for (file, contents, cause) in [
         ("t.csv", "d2,X\n1,\"Rope\n2,Lamp\n", "never closed"),
