@@ -13,7 +13,7 @@ from python_peers import REAL_ROLLS, WHOLE_ROLLS
 Command = Sequence[str]
 
 ROLL = "target/release/roll"
-RUST_PEERS = "target/bench/release/peers"
+RUST_PEERS = "target/bench/release/examples/peers"
 PYTHON_PEERS = [sys.executable, "-B", "benches/python_peers.py"]
 ONE_THREAD = ["--jobs", "1"]
 QUIET = [(os.POSIX_SPAWN_OPEN, descriptor, os.devnull, os.O_WRONLY, 0) for descriptor in (1, 2)]

@@ -6,7 +6,10 @@ use common::{Head, render, settings};
 use dicemaster::{OddsView, Roll, Script};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((&options, Ok(text))) = input.split_first().map(|(first, rest)| (first, str::from_utf8(rest))) else { return };
+    let Some((&options, Ok(text))) = input.split_first().map(|(first, rest)| (first, str::from_utf8(rest)))
+    else {
+        return;
+    };
     let (script, mut settings) = (Script::from(text), settings(options));
     // A script with a layout may rightly run for ever.
     let Ok(roll) = Roll::parse(text) else { return render(script.explain(&settings)) };
@@ -19,10 +22,16 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let mut view = OddsView::default();
         view.exact = options & 16 > 0;
         render(script.write_odds(&settings, view, &mut Head::default()));
-    } else if options == 0 && let Ok(odds) = roll.odds() && odds.method == dicemaster::Method::Exact {
+    } else if options == 0
+        && let Ok(odds) = roll.odds()
+        && odds.method == dicemaster::Method::Exact
+    {
         for result in roll.results(&settings.seed).take(100).flatten() {
             let is_near = |value: f64| (value - result.to_f64()).abs() <= 1e-9 * value.abs().max(1.0);
-            assert!(odds.outcomes.iter().any(|outcome| is_near(outcome.value.to_f64())), "{result} is not among the odds");
+            assert!(
+                odds.outcomes.iter().any(|outcome| is_near(outcome.value.to_f64())),
+                "{result} is not among the odds"
+            );
         }
     }
 });

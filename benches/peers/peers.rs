@@ -9,11 +9,14 @@ use pulldown_cmark::{Options, Parser};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [job, argument, rest @ ..] = &arguments[..] else { return Err("usage: peers JOB ARGUMENT [COUNT]".into()) };
+    let [job, argument, rest @ ..] = &arguments[..] else {
+        return Err("usage: peers JOB ARGUMENT [COUNT]".into());
+    };
     let count: usize = rest.first().map_or(Ok(1), |count| count.parse())?;
     let mut out = BufWriter::with_capacity(1 << 16, std::io::stdout().lock());
     let mut digits = itoa::Buffer::new();
-    let mut print = |value: i64| out.write_all(digits.format(value).as_bytes()).and_then(|()| out.write_all(b"\n"));
+    let mut print =
+        |value: i64| out.write_all(digits.format(value).as_bytes()).and_then(|()| out.write_all(b"\n"));
     match job.as_str() {
         "tyche" => {
             let expr: tyche::Expr = argument.parse()?;
@@ -29,14 +32,16 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
         "library" => {
-            for result in dicemaster::Roll::parse(argument)?.results(&dicemaster::Seed::random()?).take(count) {
+            for result in dicemaster::Roll::parse(argument)?.results(&dicemaster::Seed::random()?).take(count)
+            {
                 print(result?.to_i64().ok_or("a fraction")?)?;
             }
         }
         "xdy-odds" => {
             let evaluator = xdy_evaluator(argument)?;
             let plan = evaluator.plan_distribution([]).map_err(|cause| cause.to_string())?;
-            let odds = plan.build(xdy::Budget::UNLIMITED, &xdy::Unobserved).map_err(|cause| cause.to_string())?;
+            let odds =
+                plan.build(xdy::Budget::UNLIMITED, &xdy::Unobserved).map_err(|cause| cause.to_string())?;
             for (value, chance) in odds.to_f64() {
                 writeln!(out, r#"{{"value":{value},"probability":{chance:e}}}"#)?;
             }

@@ -1,7 +1,7 @@
 #![no_main]
 #![allow(dead_code, reason = "only a part of the command line is used")]
 
-#[path = "../../src/cli"]
+#[path = "../src/cli"]
 mod cli {
     pub mod arguments;
     pub mod flags;
