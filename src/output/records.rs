@@ -30,6 +30,15 @@ struct Field {
 }
 
 impl Records {
+    /// The first columns of a batch, in order, which hold text.
+    pub fn of_texts(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut records = Self::default();
+        for (column, name) in names.into_iter().enumerate() {
+            records.add(name.as_ref(), column, Precision::default());
+        }
+        records
+    }
+
     pub fn add(&mut self, name: &str, column: usize, precision: Precision) {
         self.names.push(name.into());
         self.fields.push(Field { column, precision, is_raw: false });

@@ -122,10 +122,18 @@ impl Document {
         Some(if is_shared { self.find(Some(name)) } else { Ok(index) })
     }
 
+    pub fn require_tables(&self) -> Result<()> {
+        if self.tables.is_empty() {
+            Err(Error::new(Problem::NoTables).concerning(self.path.display()))
+        } else {
+            Ok(())
+        }
+    }
+
     /// The table that has this name or part of a name, or with none the only table.
     pub fn find(&self, name: Option<&str>) -> Result<usize> {
+        self.require_tables()?;
         match (name, self.tables.len()) {
-            (_, 0) => Err(Error::new(Problem::NoTables)),
             (None, 1) => Ok(0),
             (None, count) => Err(Error::new(Problem::WhichTable(count, names::listed(self.names())))),
             (Some(name), _) => names::find("table", name, self.names()),

@@ -10,7 +10,6 @@ use std::rc::Rc;
 use crate::clippings::Place;
 use crate::error::Result;
 use crate::input::Reader;
-use crate::number::Precision;
 use crate::output::{Format, Records, shown};
 use crate::roll::{Batch, Column, Lanes, Purpose, Roller, Schedule};
 use crate::run::records::RecordRun;
@@ -94,9 +93,8 @@ impl Tables {
         compiler.follow_links()?;
 
         let library = &compiler.library;
-        let mut records = Records::default();
         let names = || picks.iter().flat_map(|pick| &pick.names);
-        names().enumerate().for_each(|(column, name)| records.add(name, column, Precision::default()));
+        let mut records = Records::of_texts(names());
         if settings.show {
             records.add_dice(names().count(), settings.format);
         }

@@ -5,7 +5,6 @@ use std::io::Write;
 
 use super::Tables;
 use crate::error::{Mistakes, Result};
-use crate::number::Precision;
 use crate::output::Records;
 use crate::roll::{Batch, Column};
 use crate::run::records::RecordRun;
@@ -17,9 +16,7 @@ use crate::text::{joined, printable};
 impl Tables {
     /// Writes the name, die, number of rows and columns of each table.
     pub fn list(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
-        if self.document.tables.is_empty() {
-            return self.document.find(None).map(drop);
-        }
+        self.document.require_tables()?;
         let mut columns = [(); 4].map(|()| Vec::new());
         for (index, name) in self.document.names().enumerate() {
             let described = self.document.shape(index).and_then(|shape| {
@@ -47,10 +44,7 @@ impl Tables {
             columns: columns.map(Column::Texts).into(),
             ..Batch::default()
         };
-        let mut records = Records::default();
-        for (column, name) in ["table", "die", "rows", "columns"].into_iter().enumerate() {
-            records.add(name, column, Precision::default());
-        }
+        let records = Records::of_texts(["table", "die", "rows", "columns"]);
         let settings = &Settings { times: listing.len as u64, ..settings.clone() };
         let run =
             RecordRun { settings, records, header: true, cost: Default::default(), is_sequential: true };
@@ -61,9 +55,7 @@ impl Tables {
     pub fn check(&self, settings: &Settings) -> Result<usize> {
         let (mut compiler, document) = self.compiler(settings)?;
         let mut mistakes = Mistakes::default();
-        if self.document.tables.is_empty() {
-            self.document.find(None)?;
-        }
+        self.document.require_tables()?;
         for table in 0..self.document.tables.len() {
             let Some(shape) = mistakes.note(compiler.shape(document, table)) else {
                 if mistakes.is_full() { break } else { continue }
