@@ -133,7 +133,9 @@ impl Headed {
         let first_two: Vec<_> = self.headers.iter().take(2).map(|header| header.to_lowercase()).collect();
         let are_bounds =
             [["min", "max"], ["from", "to"], ["low", "high"]].iter().any(|names| first_two == names);
-        if are_bounds && self.headers.len() > 2 {
+        // `From` and `To` may as well be towns.
+        let has_numbers = || self.body.column(0).any(|cell| keys::extent(cell).is_some());
+        if are_bounds && self.headers.len() > 2 && has_numbers() {
             let mut body = Cells::default();
             for row in self.body.rows() {
                 let key = if row.get(1).is_empty() {

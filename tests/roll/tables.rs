@@ -85,6 +85,7 @@ fn numbers_that_are_no_keys_are_results() {
     assert_shares("t.csv", "Boat,Crew\nRaft,1\nGalley,2-80", &[], &[("Raft\t1", 1), ("Galley\t2-80", 1)]);
     assert_shares("t.csv", "Cover,AC\nHalf,2\nTotal,9", &[], &[("Half\t2", 1), ("Total\t9", 1)]);
     assert_shares("t.csv", "d2,X,\n1,a,\n2,b,3", &[], &[("a\t", 1), ("b\t3", 1)]);
+    assert_shares("t.csv", "From,To,Miles\nAsh,Elm,30", &[], &[("Ash\tElm\t30", 1)]);
     assert_shares("t.txt", "1 orc\n2 elves", &[], &[("1 orc", 1), ("2 elves", 1)]);
     assert_shares("t.csv", "Cost,Item\n5,Rope\n50,Lamp", &[], &[("5\tRope", 1), ("50\tLamp", 1)]);
     assert_shares("t.csv", "d2,Level,Item\n1,1,Rope\n2,2,Lamp", &[], &[("1\tRope", 1), ("2\tLamp", 1)]);
