@@ -143,10 +143,10 @@ impl Plain {
         // A product of two weights must neither overflow nor, where it matters, underflow.
         const HEADROOM: i64 = 495;
         const NEGLIGIBLE: i64 = 1070;
-        let largest = weights.iter().map(|weight| weight.exponent).max().unwrap_or_default();
-        let matters = |weight: &Float| weight.exponent >= largest - NEGLIGIBLE;
-        let start = weights.iter().position(matters).unwrap_or_default();
-        let end = weights.iter().rposition(matters).unwrap_or_default();
+        let largest = weights.iter().map(|weight| weight.exponent).fold(ZERO.exponent, i64::max);
+        let is_negligible = |weight: &&Float| weight.exponent < largest - NEGLIGIBLE;
+        let start = weights.iter().take_while(is_negligible).count();
+        let end = weights.len() - weights.iter().rev().take_while(is_negligible).count();
         let unit = largest - HEADROOM;
         let mut runs: Vec<Range<usize>> = Vec::new();
         for index in (0..weights.len()).filter(|&index| !weights[index].is_zero()) {
@@ -155,7 +155,7 @@ impl Plain {
                 _ => runs.push(index..index + 1),
             }
         }
-        let core = weights[start..=end].iter().map(|weight| weight.in_units(unit)).collect();
+        let core = weights[start..end].iter().map(|weight| weight.in_units(unit)).collect();
         Self { len: weights.len(), unit, start, core, runs }
     }
 

@@ -2,26 +2,36 @@
 
 use dashu_int::UBig;
 
+use super::Outcome;
 use super::spread::Spread;
-use super::{Outcome, reaching};
-use crate::number::{Arithmetic, Number, Operator};
+use crate::number::{Arithmetic, Fault, Number, Operator};
 
+/// Every number from `lower` to `upper` is a median. It is the middle one if 64 bits can hold that.
 fn halfway(lower: Number, upper: Number) -> Number {
-    let middle = || {
-        upper.apply(Operator::Subtract, lower)?.apply(Operator::Divide, 2.into())?.apply(Operator::Add, lower)
-    };
-    middle().unwrap_or(lower)
+    let half = |value: Result<Number, Fault>| value?.apply(Operator::Divide, 2.into());
+    let middle = half(lower.apply(Operator::Add, upper))
+        .or_else(|_| half(upper.apply(Operator::Subtract, lower))?.apply(Operator::Add, lower));
+    middle.map_or(lower, |middle| middle.clamp(lower, upper))
 }
 
-/// The outcomes at which the chances come to a half, as near as floating point can tell.
-fn candidates(outcomes: &[Outcome]) -> &[Outcome] {
-    const HALF: f64 = 0.5 - 1e-12;
-    let place = |found: Option<&Outcome>| {
-        outcomes.partition_point(|outcome| found.is_some_and(|found| outcome.value < found.value))
+/// Kahan's summation: plain sums of a million chances drift too far to find the half.
+fn running_sums(outcomes: &[Outcome]) -> Vec<f64> {
+    let (mut sum, mut excess) = (0.0, 0.0);
+    let add = |outcome: &Outcome| {
+        let (before, term) = (sum, outcome.probability - excess);
+        sum += term;
+        excess = (sum - before) - term;
+        sum
     };
-    outcomes
-        .get(place(reaching(outcomes.iter(), HALF))..=place(reaching(outcomes.iter().rev(), HALF)))
-        .unwrap_or_default()
+    outcomes.iter().map(add).collect()
+}
+
+/// The one or more outcomes at which the chances come to a half, as near as floating point can tell.
+fn candidates(outcomes: &[Outcome]) -> &[Outcome] {
+    const TOLERANCE: f64 = 1e-12;
+    let sums = running_sums(outcomes);
+    let reaching = |share: f64| sums.iter().take_while(|&&sum| sum < share * sums[sums.len() - 1]).count();
+    &outcomes[reaching(0.5 - TOLERANCE)..=reaching(0.5 + TOLERANCE)]
 }
 
 /// Between two humps, it is decided by chances too small to add to a half.
@@ -29,26 +39,30 @@ pub fn is_unclear(outcomes: &[Outcome]) -> bool {
     candidates(outcomes).len() > 2
 }
 
-pub fn roughly(outcomes: &[Outcome]) -> Number {
+pub fn of_chances(outcomes: &[Outcome]) -> Number {
     match candidates(outcomes) {
         [lower, upper] => halfway(lower.value, upper.value),
         // The tails of two humps balance near the bottom of the valley.
-        others => others
-            .iter()
-            .min_by(|one, other| one.probability.total_cmp(&other.probability))
-            .map_or(Number::ZERO, |outcome| outcome.value),
+        valley => {
+            let rarer = |one: Outcome, &other: &Outcome| {
+                if other.probability < one.probability { other } else { one }
+            };
+            valley.iter().fold(valley[0], rarer).value
+        }
     }
 }
 
-pub fn exactly(spread: &Spread<UBig>) -> Number {
+pub fn of_weights(spread: &Spread<UBig>) -> Number {
     let mut twice_so_far = UBig::ZERO;
-    let reaches_half = |(_, weight): &(Number, UBig)| {
+    let is_short_of_half = |(_, weight): &&(Number, UBig)| {
         twice_so_far += weight * 2u8;
-        twice_so_far >= spread.total
+        twice_so_far < spread.total
     };
-    match spread.outcomes[spread.outcomes.iter().position(reaches_half).unwrap_or_default()..] {
-        [(lower, _), (upper, _), ..] if twice_so_far == spread.total => halfway(lower, upper),
-        [(median, _), ..] => median,
-        [] => Number::ZERO,
-    }
+    let lower = spread.outcomes.iter().take_while(is_short_of_half).count();
+    let upper = lower + usize::from(twice_so_far == spread.total);
+    halfway(spread.outcomes[lower].0, spread.outcomes[upper].0)
+}
+
+pub fn of_sample(sorted: &[Number]) -> Number {
+    halfway(sorted[(sorted.len() - 1) / 2], sorted[sorted.len() / 2])
 }

@@ -21,8 +21,6 @@ use dashu_int::UBig;
 use budget::{Budget, Stop, can_fail};
 use float::Float;
 pub use reach::Reach;
-use spread::Spread;
-use weight::Weight;
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -126,10 +124,13 @@ impl Question {
     pub fn odds(&self, streams: Streams) -> Result<Odds> {
         match solve::solve::<Float>(self, &mut Budget::new(limits::ODDS_STEPS)) {
             Ok(spread) => {
-                let odds = Odds::of(&spread);
+                let outcomes = spread.chances();
                 let exactly = || solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_STEPS / 3)).ok();
-                let exact = median::is_unclear(&odds.outcomes).then(exactly).flatten();
-                Ok(Odds { median: exact.map_or(odds.median, |spread| median::exactly(&spread)), ..odds })
+                let median = match median::is_unclear(&outcomes).then(exactly).flatten() {
+                    Some(exact) => median::of_weights(&exact),
+                    None => median::of_chances(&outcomes),
+                };
+                Ok(Odds::new(outcomes, median, Method::Exact))
             }
             Err(Stop::TooCostly | Stop::Continuous) => sample::sample(self, streams),
             Err(stop) => Err(self.refusal(stop)),
@@ -140,7 +141,7 @@ impl Question {
     pub fn weighed_odds(&self) -> Result<Odds> {
         let spread = solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_STEPS))
             .map_err(|stop| self.refusal(stop))?;
-        let odds = Odds { median: median::exactly(&spread), ..Odds::of(&spread) };
+        let odds = Odds::new(spread.chances(), median::of_weights(&spread), Method::Exact);
         let weights = spread.outcomes.into_iter().map(|(_, weight)| weight).collect();
         Ok(Odds { weights: Some((weights, spread.total)), ..odds })
     }
@@ -161,30 +162,18 @@ impl Question {
 }
 
 impl Odds {
-    fn of<W: Weight>(spread: &Spread<W>) -> Self {
-        let outcome = |(value, weight): &(Number, W)| Outcome {
-            value: *value,
-            probability: weight.share_of(&spread.total),
-        };
-        Self::new(spread.outcomes.iter().map(outcome).collect(), Method::Exact)
-    }
-
-    fn new(outcomes: Vec<Outcome>, method: Method) -> Self {
-        let value = |outcome: Option<&Outcome>| outcome.map_or(Number::ZERO, |outcome| outcome.value);
-        let median = median::roughly(&outcomes);
-        let centre = value(outcomes.get(outcomes.partition_point(|outcome| outcome.value < median)));
-
+    /// A roll that cannot fail has at least one outcome, and its median lies among them.
+    fn new(outcomes: Vec<Outcome>, median: Number, method: Method) -> Self {
         // Measuring from the median keeps the digits that a large constant would swallow.
-        let offset = |value: Number| {
-            value.apply(Operator::Subtract, centre).map_or(value.to_f64() - centre.to_f64(), Number::to_f64)
-        };
+        let centre = outcomes[outcomes.partition_point(|outcome| outcome.value < median)].value;
+        let offset = |value: Number| difference(value, centre);
         let expected = |of: &dyn Fn(f64) -> f64| {
             outcomes.iter().map(|outcome| of(offset(outcome.value)) * outcome.probability).sum::<f64>()
         };
         let shift = expected(&|offset| offset);
         let sd = expected(&|offset| (offset - shift).powi(2)).sqrt();
         let mean = centre.to_f64() + without_noise(shift, expected(&f64::abs));
-        let (min, max) = (value(outcomes.first()), value(outcomes.last()));
+        let (min, max) = (outcomes[0].value, outcomes[outcomes.len() - 1].value);
         Self { method, min, max, mean, sd, median, outcomes, weights: None, may_fail: false }
     }
 }
@@ -196,6 +185,11 @@ fn reaching<'a>(mut outcomes: impl Iterator<Item = &'a Outcome>, chance: f64) ->
         so_far += outcome.probability;
         so_far >= chance
     })
+}
+
+/// Subtracts exactly, unless the result is too large for that.
+fn difference(left: Number, right: Number) -> f64 {
+    left.apply(Operator::Subtract, right).map_or(left.to_f64() - right.to_f64(), Number::to_f64)
 }
 
 /// Rounds to 12 digits of `scale`, so that a mean of 7 is not 6.999999999999999.

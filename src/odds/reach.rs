@@ -2,7 +2,7 @@
 
 use super::budget::Budget;
 use super::float::Float;
-use super::{Odds, Question, solve};
+use super::{Question, solve};
 use crate::number::Precision;
 use crate::plan::faces::Faces;
 use crate::plan::pool::Pool;
@@ -46,7 +46,7 @@ impl Reach {
             let intervals = vec![(plan.bounds.low as i64, plan.bounds.high as i64, 0.0)];
             return plan.bounds.whole.then_some(Self { intervals, is_exact: false, effort });
         };
-        let outcomes = Odds::of(&spread).outcomes;
+        let outcomes = spread.chances();
         let intervals = outcomes.iter().map(|outcome| {
             outcome.value.to_i64().map(|value| (value, value, outcome.probability.max(f64::MIN_POSITIVE)))
         });

@@ -1,7 +1,7 @@
 //! Odds from many rolls, where they cannot be worked out.
 
 use super::budget::can_fail;
-use super::{Method, Odds, Outcome, Question};
+use super::{Method, Odds, Outcome, Question, median};
 use crate::error::{Error, Result};
 use crate::number::{Function, Number, Rounding};
 use crate::plan::{Cost, Plan};
@@ -38,7 +38,11 @@ pub fn sample(question: &Question, streams: Streams) -> Result<Odds> {
         }
     }
     values.sort_unstable();
-    let mut odds = Odds::new(counted(&values), Method::Sampled { rolls: values.len() as u64 });
+    let mut odds = Odds::new(
+        counted(&values),
+        median::of_sample(&values),
+        Method::Sampled { rolls: values.len() as u64 },
+    );
     odds.may_fail = plans().any(Plan::may_fail);
     if odds.outcomes.len() > MOST_FRACTIONS && values.iter().any(|value| value.to_i64().is_none()) {
         // The middle sets the scale, so that one wild value does not blur all the rest.

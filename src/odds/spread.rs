@@ -1,5 +1,6 @@
 //! Every outcome of a roll with its weight, and the ways of putting rolls together.
 
+use super::Outcome;
 use super::budget::{Budget, Stop, Worked, check_outcomes};
 use super::lattice::{Polynomial, Unit};
 use super::weight::{Weight, by_doubling};
@@ -42,6 +43,14 @@ impl<W: Weight> Spread<W> {
 
     pub fn values(&self) -> impl Iterator<Item = Number> {
         self.outcomes.iter().map(|(value, _)| *value)
+    }
+
+    pub fn chances(&self) -> Vec<Outcome> {
+        let outcome = |(value, weight): &(Number, W)| Outcome {
+            value: *value,
+            probability: weight.share_of(&self.total),
+        };
+        self.outcomes.iter().map(outcome).collect()
     }
 
     pub fn map(self, change: impl Fn(Number) -> Result<Number, Fault>, budget: &mut Budget) -> Worked<Self> {

@@ -1,3 +1,5 @@
+use std::cmp::Ordering;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -73,8 +75,51 @@ fn what_cannot_be_worked_out_is_sampled_or_refused() {
     }
 }
 
+#[test]
+fn the_median_is_right_among_very_many_or_very_large_results() {
+    for (roll, median) in [
+        ("d1000000", "500000.5"),
+        ("d999999", "500000"),
+        ("d700000+d2", "350002"),
+        ("d[-9000000000000000000,9000000000000000000]", "0"),
+        ("9000000000000000000+2*d2", "9000000000000000003"),
+    ] {
+        assert_eq!(crate::Roll::parse(roll).unwrap().odds().unwrap().median.to_string(), median, "{roll}");
+    }
+}
+
+/// The median is within the range, and neither side of it has more than half the chance.
+fn has_a_true_median(odds: &Odds) -> bool {
+    let chance = |side| -> f64 {
+        let on_side = odds.outcomes.iter().filter(|outcome| outcome.value.cmp(&odds.median) == side);
+        on_side.map(|outcome| outcome.probability).sum()
+    };
+    (odds.min..=odds.max).contains(&odds.median)
+        && chance(Ordering::Less).max(chance(Ordering::Greater)) <= 0.5 + 1e-9
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn a_sampled_median_lies_within_the_range_and_halves_the_chance(
+        roll in prop::sample::select(&["random()", "normal(min=150,max=200)", "log_normal(min=1,max=1000000)", "d2000000"][..]),
+        shift in -1000..1000,
+    ) {
+        let [odds, _] = both_ways(&format!("{roll}+({shift})"));
+        prop_assert!(has_a_true_median(&odds.unwrap()));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn a_median_lies_within_the_range_and_halves_the_chance(roll in small_rolls()) {
+        if plan(&roll).is_ok() {
+            prop_assert!(both_ways(&roll).iter().flatten().all(has_a_true_median));
+        }
+    }
 
     #[test]
     fn odds_are_what_the_roller_gives_over_every_way_the_dice_can_fall(roll in small_rolls()) {
