@@ -13,6 +13,7 @@ mod solve;
 mod spread;
 #[cfg(test)]
 mod tests;
+mod variables;
 mod weight;
 mod whole;
 
@@ -110,7 +111,10 @@ impl Question {
             variables.push(plan);
             Ok(column)
         })?;
-        let plan = Plan::of(expr, &scope)?;
+        let mut plan = Plan::of(expr, &scope)?;
+        for plan in variables.iter_mut().chain([&mut plan]) {
+            variables::treat_as_constants(plan);
+        }
         for index in (0..variables.len()).rev() {
             if !variables[index + 1..].iter().chain([&plan]).any(|user| user.reads(&|column| column == index))
             {

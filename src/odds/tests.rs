@@ -88,6 +88,17 @@ fn the_median_is_right_among_very_many_or_very_large_results() {
     }
 }
 
+#[test]
+fn a_range_that_a_variable_can_cross_has_no_odds() {
+    let mut settings = Settings::new(Seed::new(""));
+    settings.variables.push("a=d6".into());
+    for (roll, has_odds) in [("5~@a", false), ("1+(5.0~(@a+1))", false), ("1~@a", true), ("5~(@a+d2)", true)]
+    {
+        let question = Question::new(&parse_expression(roll, 0).unwrap(), &settings).unwrap();
+        assert_eq!(question.odds(settings.seed.streams(0, Purpose::Results)).is_ok(), has_odds, "{roll}");
+    }
+}
+
 /// The median is within the range, and neither side of it has more than half the chance.
 fn has_a_true_median(odds: &Odds) -> bool {
     let chance = |side| -> f64 {
