@@ -50,7 +50,7 @@ enum Problem {
 pub struct Odds {
     /// How they were found.
     pub method: Method,
-    /// In ascending order.
+    /// In ascending order. For a sample, each different result that was seen.
     pub outcomes: Vec<Outcome>,
     /// The lowest result, or the lowest seen in a sample.
     pub min: Number,
@@ -180,15 +180,6 @@ impl Odds {
         let (min, max) = (outcomes[0].value, outcomes[outcomes.len() - 1].value);
         Self { method, min, max, mean, sd, median, outcomes, weights: None, may_fail: false }
     }
-}
-
-/// The outcome at which the chances, added in this order, reach `chance`.
-fn reaching<'a>(mut outcomes: impl Iterator<Item = &'a Outcome>, chance: f64) -> Option<&'a Outcome> {
-    let mut so_far = 0.0;
-    outcomes.find(|outcome| {
-        so_far += outcome.probability;
-        so_far >= chance
-    })
 }
 
 /// Subtracts exactly, unless the result is too large for that.

@@ -3,7 +3,7 @@
 use super::budget::can_fail;
 use super::{Method, Odds, Outcome, Question, median};
 use crate::error::{Error, Result};
-use crate::number::{Function, Number, Rounding};
+use crate::number::Number;
 use crate::plan::{Cost, Plan};
 use crate::roll::{Column, Lanes, Roller, Schedule, Streams};
 use crate::run::Cursor;
@@ -11,8 +11,6 @@ use crate::run::Cursor;
 const MOST_ROLLS: usize = 1_000_000;
 const FEWEST_ROLLS: usize = 10;
 const STEPS: u64 = 300_000_000;
-/// Past this many different fractions, near ones are counted together.
-const MOST_FRACTIONS: usize = 5_000;
 
 pub fn sample(question: &Question, streams: Streams) -> Result<Odds> {
     let plans = || question.variables.iter().chain([&question.plan]);
@@ -44,14 +42,6 @@ pub fn sample(question: &Question, streams: Streams) -> Result<Odds> {
         Method::Sampled { rolls: values.len() as u64 },
     );
     odds.may_fail = plans().any(Plan::may_fail);
-    if odds.outcomes.len() > MOST_FRACTIONS && values.iter().any(|value| value.to_i64().is_none()) {
-        // The middle sets the scale, so that one wild value does not blur all the rest.
-        let range = values[values.len() * 999 / 1000].to_f64() - values[values.len() / 1000].to_f64();
-        let places = Number::whole(((500.0 / range).log10().ceil() as i64).clamp(-18, 18));
-        let near = |value: Number| Function::Round(Rounding::Nearest).call(value, &[places]).unwrap_or(value);
-        values.iter_mut().for_each(|value| *value = near(*value).clamp(odds.min, odds.max));
-        odds.outcomes = counted(&values);
-    }
     Ok(odds)
 }
 

@@ -61,3 +61,51 @@ fn only_what_is_certain_reads_as_certain() {
         "(20d6)>20: >99.99%\n(2000d6)==2000: <1e-300%\nd6>6: 0%\n"
     );
 }
+
+#[test]
+fn a_continuous_roll_is_listed_in_ranges_with_their_true_chances() {
+    // The chance that the square of a uniform number is below x is the root of x.
+    let answer = odds(&["random()^2", "--seed", "1"]);
+    let rows = answer["outcomes"].as_array().unwrap();
+    assert!(rows.len() > 500);
+    for row in rows {
+        let [from, to, chance] = ["from", "to", "probability"].map(|key| row[key].as_f64().unwrap());
+        let expected = to.sqrt() - from.sqrt();
+        assert!(
+            row.get("value").is_none() && (chance - expected).abs() < 0.005 * expected.sqrt() + 1e-5,
+            "{row}"
+        );
+    }
+}
+
+#[test]
+fn a_table_with_a_continuous_roll_has_from_and_to() {
+    let table = roll(&["odds", "d2", "random()", "--format", "csv"]);
+    assert!(table.starts_with("roll,from,to,probability,at_least,at_most\nd2,1,1,0.5,"));
+}
+
+#[test]
+fn groups_start_on_round_numbers() {
+    assert_says(&roll(&["odds", "d1000"]), &[" 1 to 49 ", " 50 to 99 ", "950 to 999 "]);
+    assert_says(&roll(&["odds", "random()", "--seed", "1"]), &[" 0.05 to 0.1 ", " 0.1 to 0.15 "]);
+}
+
+#[test]
+fn close_values_get_enough_places_to_tell_them_apart() {
+    for format in ["text", "markdown"] {
+        assert_says(
+            &roll(&["odds", "1+d3/1000000", "--format", format]),
+            &["1.000001 ", "1.000002 ", "1.000003 "],
+        );
+    }
+}
+
+#[test]
+fn in_a_comparison_each_bar_stands_beside_the_chance_that_it_shows() {
+    assert_says(&roll(&["odds", "d2", "d4"]), &["100%     50%  █", "100%     25%  █"]);
+}
+
+#[test]
+fn words_that_outgrow_a_line_are_left_out() {
+    assert!(roll(&["odds", "4d6k3+8d6!+max(2#d8)"]).starts_with("4d6k3+8d6!+max(2#d8)\nmin "));
+}

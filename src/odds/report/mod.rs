@@ -1,12 +1,16 @@
 //! Odds written out: a picture in text, and every value in the other formats.
 
+mod cumulative;
+mod groups;
+mod json;
+mod labels;
 mod listing;
 mod picture;
-mod rows;
 
 use dashu_int::UBig;
 use dashu_int::ops::Gcd;
 
+use self::groups::{CONTINUOUS_ROWS, Group, groups, is_continuous};
 use super::weight::Weight;
 use super::{Method, Odds};
 use crate::error::{Error, Result};
@@ -60,6 +64,15 @@ impl Answer {
         printable(&(label + &self.roll)).into()
     }
 
+    fn method(&self) -> &'static str {
+        if self.odds.method == Method::Exact { "exact" } else { "sampled" }
+    }
+
+    /// The rows of every format but text: each value, or narrow groups of a continuous roll.
+    fn listed_groups(&self) -> Vec<Group> {
+        groups(&[&self.odds], if is_continuous(&self.odds) { CONTINUOUS_ROWS } else { usize::MAX })
+    }
+
     /// Says so if the odds are not exact.
     fn caveat(&self) -> Option<String> {
         let Method::Sampled { rolls } = self.odds.method else { return None };
@@ -101,9 +114,7 @@ impl Report {
     pub fn write(&self, view: OddsView, settings: &Settings, page: &mut Page) -> Result<()> {
         match settings.format {
             Format::Text => picture::write(&self.answers, view, page),
-            Format::Json => {
-                self.answers.iter().try_for_each(|answer| listing::write_json(answer, view, page))
-            }
+            Format::Json => self.answers.iter().try_for_each(|answer| json::write(answer, view, page)),
             format => {
                 self.answers.iter().filter_map(Answer::caveat).for_each(|caveat| settings.warn(&caveat));
                 listing::write_table(&self.answers, view, format, page)
