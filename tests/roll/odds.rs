@@ -109,3 +109,8 @@ fn in_a_comparison_each_bar_stands_beside_the_chance_that_it_shows() {
 fn words_that_outgrow_a_line_are_left_out() {
     assert!(roll(&["odds", "4d6k3+8d6!+max(2#d8)"]).starts_with("4d6k3+8d6!+max(2#d8)\nmin "));
 }
+
+#[test]
+fn a_huge_mean_shows_only_digits_that_are_known() {
+    assert_says(&roll(&["odds", "10^18+d1000", "--summary"]), &["mean 1.00000000000e18 "]);
+}

@@ -56,8 +56,12 @@ fn yes_or_no(odds: &Odds) -> String {
     }
 }
 
+/// Past 2⁵³ the last digits of a float mean nothing, so they are not written.
 fn figure(value: f64) -> String {
-    Number::real(value).map_or_else(|_| value.to_string(), |number| number.to_string())
+    match Number::real(value) {
+        Ok(number) if value.abs() <= (1u64 << f64::MANTISSA_DIGITS) as f64 => number.to_string(),
+        _ => format!("{value:.11e}"),
+    }
 }
 
 /// The mean, and also as a fraction if there are weights and it needs one.
