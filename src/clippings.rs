@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result, Span};
 use crate::input::Source;
 use crate::limits::{self, Limit};
-use crate::notation::parse_expression;
+use crate::notation::parse_value;
 use crate::notation::tree::Expr;
 
 #[derive(Clone, Debug)]
@@ -58,7 +58,7 @@ impl Clippings {
 
     pub fn parse(&mut self, notation: &str, place: &Place) -> Result<Expr> {
         let span = self.add(notation, place)?;
-        parse_expression(notation, span.start).map_err(|error| self.locate(error))
+        parse_value(notation, span.start).map_err(|error| self.locate(error))
     }
 
     /// Makes an error show its place in the file that it came from.

@@ -111,6 +111,12 @@ impl Error {
         self
     }
 
+    /// Replaces its fix.
+    pub(crate) fn with_help(mut self, help: impl Display) -> Self {
+        self.0.message = format!("{}\n{help}", self.0.message.lines().next().unwrap_or_default());
+        self
+    }
+
     /// Its place, until that is quoted.
     pub(crate) fn span(&self) -> Option<Span> {
         self.0.span

@@ -1,12 +1,18 @@
 //! The words of a command line to lines of notation.
 
-use super::line::{parse_line, split_label};
+use super::line::{parse_line, split_label, without_comment};
 
 /// Joins arguments with spaces, and starts a new line at each label.
 pub fn lines_of_arguments(arguments: &[String]) -> Vec<String> {
     let (mut lines, mut words, mut depth) = (Vec::new(), Vec::<&str>::new(), 0isize);
+    let mut is_in_comment = false;
     for argument in arguments {
-        if depth <= 0 && split_label(argument).is_some() {
+        // A comment must not swallow the arguments after the one that holds it.
+        if words.last().is_some_and(|last| without_comment(last).len() < last.len()) {
+            lines.push(std::mem::take(&mut words).join(" "));
+        }
+        is_in_comment |= argument == "#" && is_roll(&words.join(" "));
+        if depth <= 0 && !is_in_comment && split_label(argument).is_some() {
             let is_quoted = argument.contains(char::is_whitespace);
             let end = if is_quoted { words.len() } else { label_start(&words) };
             lines.extend((end > 0).then(|| words[..end].join(" ")));

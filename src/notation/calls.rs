@@ -13,7 +13,7 @@ use super::distribution::{self, Family, Format, Given, Parameter};
 use super::problem::Problem;
 use super::tokens::{Failure, Grammar, Parsed, is_name_character, punctuation, refusal, token};
 use super::tree::{Expr, Gathering, Kind, Term};
-use crate::number::{Function, Number, Rounding};
+use crate::number::{AngleFunction, Function, Number, Rounding};
 use crate::text::suggestion;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +26,7 @@ pub enum Meaning {
     Random,
 }
 
-const NAMES: [(&str, Meaning); 24] = [
+const NAMES: [(&str, Meaning); 21] = [
     ("floor", Meaning::Function(Function::Round(Rounding::Down))),
     ("ceil", Meaning::Function(Function::Round(Rounding::Up))),
     ("ceiling", Meaning::Function(Function::Round(Rounding::Up))),
@@ -36,9 +36,6 @@ const NAMES: [(&str, Meaning); 24] = [
     ("log", Meaning::Function(Function::Log)),
     ("log10", Meaning::Function(Function::Log10)),
     ("fact", Meaning::Function(Function::Factorial)),
-    ("sin", Meaning::Function(Function::Sin)),
-    ("cos", Meaning::Function(Function::Cos)),
-    ("tan", Meaning::Function(Function::Tan)),
     ("not", Meaning::Function(Function::Not)),
     ("min", Meaning::Gathering(Gathering::Min)),
     ("max", Meaning::Gathering(Gathering::Max)),
@@ -53,14 +50,21 @@ const NAMES: [(&str, Meaning); 24] = [
     ("false", Meaning::Constant(0.0)),
 ];
 
+fn names() -> impl Iterator<Item = (&'static str, Meaning)> {
+    let angles =
+        AngleFunction::all().map(|function| (function.name, Meaning::Function(Function::Angle(function))));
+    NAMES.into_iter().chain(angles)
+}
+
 impl Meaning {
     pub fn name(self) -> &'static str {
-        NAMES.iter().find(|(_, meaning)| *meaning == self).map_or("", |(name, _)| name)
+        names().find(|(_, meaning)| *meaning == self).map_or("", |(name, _)| name)
     }
 
     fn usage(self) -> &'static str {
         match self {
             Self::Function(Function::Round(Rounding::Nearest)) => "(x) or round(x, places)",
+            Self::Function(Function::Angle(function)) if function.arguments == 2 => "(y, x)",
             Self::Constant(_) | Self::Function(_) => "(x)",
             Self::Gathering(_) => "(a, b, …), where N#a stands for N arguments",
             Self::If => "(condition, value if so, value if not)",
@@ -76,8 +80,8 @@ impl<'a> Grammar<'a> {
             return self.distribution(input, format, rest);
         }
         let word = token(input);
-        let known = NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        let &(name, meaning) = known.ok_or_else(|| self.unknown_word(input))?;
+        let known = names().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        let (name, meaning) = known.ok_or_else(|| self.unknown_word(input))?;
         let rest = &input[word.len()..];
         let misused = || self.refuse_token(input, Problem::BadArguments(name, meaning.usage()));
         let (rest, kind) = match meaning {
@@ -101,6 +105,9 @@ impl<'a> Grammar<'a> {
     /// `None` if the arguments are too many or too few.
     fn call(self, input: &str, meaning: Meaning, arguments: Vec<Expr>) -> Option<Kind> {
         match (meaning, arguments.len()) {
+            (Meaning::Function(Function::Angle(function)), count) => {
+                (count == function.arguments).then_some(Kind::Call(Function::Angle(function), arguments))
+            }
             (Meaning::Function(function), 1)
             | (Meaning::Function(function @ Function::Round(Rounding::Nearest)), 2) => {
                 Some(Kind::Call(function, arguments))
@@ -143,7 +150,7 @@ impl<'a> Grammar<'a> {
         let Ok((rest, ())) = punctuation('#').parse(rest) else {
             return Ok((rest, Term { times: None, value: first }));
         };
-        if !matches!(first.kind, Kind::Number { .. } | Kind::Variable { .. } | Kind::Group(_)) {
+        if !first.can_be_a_count() {
             return Err(refusal(crate::Error::at(first.span, Problem::LooseCount(first.to_string()))));
         }
         let (rest, value) = self.expression(rest)?;

@@ -6,18 +6,34 @@ use nom::combinator::{map_opt, opt};
 use nom::multi::separated_list1;
 use nom::sequence::delimited;
 
-use super::modifier::is_keyword;
+use super::modifier::{is_keyword, starts_modifier};
 use super::problem::Problem;
-use super::tokens::{Grammar, Parsed, letters, punctuation, sign};
-use super::tree::{Dice, Expr, Kind, Operand, Shape, Sides};
+use super::tokens::{Grammar, NO_MATCH, Parsed, consumed, letters, punctuation, sign};
+use super::tree::{Dice, Expr, Infix, Kind, Operand, Shape, Sides};
+use crate::number::Operator;
 
-/// Whether the letters that `input` starts with are dice. `dk3` is; `dex` is not, although it
-/// could be read as `d20e` times something.
+/// Whether the letters that `input` starts with are dice. Letters that no digit touches are a
+/// word, so `dk3` is dice, and `DR` and `fe` are not.
 pub fn starts_dice(input: &str) -> bool {
     let word = letters(input);
     let after_d = word.strip_prefix(['d', 'D']);
     let after_f = after_d.unwrap_or(word).strip_prefix(['f', 'F']);
-    after_f.or(after_d).is_some_and(|tail| matches!(tail, "" | "x" | "X") || is_keyword(tail))
+    let touches_digit = input[word.len()..].starts_with(|c: char| c.is_ascii_digit());
+    let is_dice =
+        |tail: &str| tail.is_empty() || (touches_digit && (matches!(tail, "x" | "X") || is_keyword(tail)));
+    after_f.or(after_d).is_some_and(is_dice) || starts_german_dice(input)
+}
+
+/// `W20`, for Würfel.
+pub fn starts_german_dice(input: &str) -> bool {
+    matches!(input.as_bytes(), [b'w' | b'W', b'0'..=b'9' | b'%', ..])
+}
+
+/// The digits of `dd66` and its kin.
+pub fn digit_dice(input: &str) -> Option<&str> {
+    let rest = input.strip_prefix(['d', 'D'])?.strip_prefix(['d', 'D'])?;
+    let digits = consumed(rest, rest.trim_start_matches(|c: char| c.is_ascii_digit()));
+    ((2..=18).contains(&digits.len()) && !digits.contains(['0', '1'])).then_some(digits)
 }
 
 impl Dice {
@@ -48,6 +64,31 @@ impl<'a> Grammar<'a> {
         };
         let (rest, ()) = self.modifiers(start, &mut dice, rest)?;
         self.expr(start, rest, Kind::Dice(Box::new(dice)))
+    }
+
+    /// `dd66` is short for `(d6*10+d6)`.
+    pub fn digit_dice(self, input: &'a str) -> Parsed<'a, Expr> {
+        let digits = digit_dice(input).ok_or(NO_MATCH)?;
+        let rest = &input[2 + digits.len()..];
+        if starts_modifier(rest) {
+            return Err(self.refuse(input, rest, Problem::DigitDice));
+        }
+        let span = self.span(input, rest);
+        let mut dice = digits.bytes().map(|digit| {
+            let shape = Shape { count: 0, sides: Sides::Numbered(1), modifiers: Vec::new() };
+            let operands = [1, (digit - b'0').into()].map(|number| Expr::whole(number, span)).into();
+            Expr { kind: Kind::Dice(Box::new(Dice { shape, operands })), span }
+        });
+        let first = dice.next().ok_or(NO_MATCH)?;
+        let expr = |kind| Expr { kind, span };
+        let apply = |left, operator, right| {
+            expr(Kind::Chain(Box::new(left), vec![(Infix::Arithmetic(operator), right)]))
+        };
+        let append = |number, die| {
+            let shifted = apply(number, Operator::Multiply, Expr::whole(10, span));
+            expr(Kind::Group(Box::new(apply(shifted, Operator::Add, die))))
+        };
+        Ok((rest, dice.fold(first, append)))
     }
 
     fn sides(self, dice: &mut Dice, input: &'a str) -> Parsed<'a, Sides> {

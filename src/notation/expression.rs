@@ -1,17 +1,18 @@
 //! Operators and their precedence.
 
 use nom::Parser;
+use nom::branch::alt;
 use nom::character::complete::char;
 use nom::combinator::opt;
 use nom::sequence::preceded;
 
-use super::dice::starts_dice;
+use super::dice::{digit_dice, starts_dice, starts_german_dice};
 use super::distribution::{Family, Parameter};
 use super::problem::Problem;
 use super::tokens::{Failure, Grammar, MINUS_SIGNS, NO_MATCH, Parsed};
-use super::tokens::{comparison, consumed, letters, name, punctuation, sign, token};
+use super::tokens::{comparison, consumed, dotted_name, letters, name, punctuation, sign, token};
 use super::tree::{Expr, Infix, Kind};
-use crate::number::Operator;
+use crate::number::{Function, Operator};
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,13 +86,7 @@ impl<'a> Grammar<'a> {
         let rest = characters.as_str();
         let operator = match first {
             '+' | '*' | '/' | '%' if rest.starts_with(first) => {
-                let (bulk, right) = (at[..2].into(), token(rest[1..].trim_start()).into());
-                let plain = if first == '*' { '^' } else { first };
-                return Err(self.refuse(
-                    at,
-                    &rest[1..],
-                    Problem::BulkWithoutDice { bulk, left: left.into(), plain, right },
-                ));
+                return Err(self.refuse(at, &rest[1..], Problem::BulkWithoutDice(first)));
             }
             '+' => Operator::Add,
             '*' | '×' => Operator::Multiply,
@@ -140,6 +135,15 @@ impl<'a> Grammar<'a> {
                 Ok((rest, inner))
             };
         }
+        if let Some(rest) =
+            input.strip_prefix('!').filter(|rest| !rest.starts_with('=') && !is_chat_command(rest))
+        {
+            let (rest, inner) = self.deeper(input)?.signed(rest.trim_start())?;
+            if matches!(inner.kind, Kind::Dice(_)) {
+                return Err(self.refuse(input, rest, Problem::NotDice));
+            }
+            return self.expr(input, rest, Kind::Call(Function::Not, vec![inner]));
+        }
         let (rest, base) = self.atom(input)?;
         let Ok((after, ())) = punctuation('^').parse(rest) else { return Ok((rest, base)) };
         let (rest, exponent) = self.deeper(rest.trim_start())?.signed(after)?;
@@ -151,8 +155,18 @@ impl<'a> Grammar<'a> {
     }
 
     fn atom(self, input: &'a str) -> Parsed<'a, Expr> {
+        if let (rest, Some(atom)) =
+            opt(alt((|input| self.scientific(input), |input| self.digit_dice(input)))).parse(input)?
+        {
+            return Ok((rest, atom));
+        }
         match opt(|input| self.amount(input)).parse(input)? {
-            (rest, Some(count)) if rest.starts_with(['d', 'D']) => self.dice(input, Some(count), rest),
+            (rest, Some(_)) if digit_dice(rest).is_some() => {
+                Err(self.refuse_token(input, Problem::DigitDice))
+            }
+            (rest, Some(count)) if rest.starts_with(['d', 'D']) || starts_german_dice(rest) => {
+                self.dice(input, Some(count), rest)
+            }
             (rest, Some(amount)) => Ok((opt(|input| self.note(input)).parse(rest)?.0, amount)),
             _ if starts_dice(input) => self.dice(input, None, input),
             _ if !letters(input).is_empty() => self.named(input),
@@ -173,7 +187,7 @@ impl<'a> Grammar<'a> {
             Some(b'0'..=b'9' | b'.') => self.number(input),
             Some(b'@') => {
                 let (rest, name) =
-                    name(&input[1..]).map_err(|_| self.refuse_token(input, Problem::MissingName))?;
+                    dotted_name(&input[1..]).map_err(|_| self.refuse_token(input, Problem::MissingName))?;
                 self.expr(
                     input,
                     rest,
@@ -203,6 +217,11 @@ impl<'a> Grammar<'a> {
         let (source, name) = (Some(source.to_lowercase()), name.to_lowercase());
         self.expr(input, rest, Kind::Variable { source, name, default: default.map(Box::new) })
     }
+}
+
+/// `!roll d20` is refused at its `!`, where the hint for it is found.
+fn is_chat_command(after_mark: &str) -> bool {
+    ["r", "roll"].contains(&token(after_mark))
 }
 
 /// The `<source:name` that a placeholder starts with.

@@ -1,7 +1,7 @@
 //! Text to syntax tree.
 //!
 //! ```text
-//! line       = [label ":"] roll {space roll}
+//! line       = [label ":"] roll {space roll} [" # " comment]
 //! roll       = [amount "#"] expression [";" amount ["x" amount] | space digits "x" digits]
 //! expression = either ["~" either]
 //! either     = both {"||" both}
@@ -9,15 +9,15 @@
 //! comparison = sum [("<" | "<=" | ">" | ">=" | "=" | "==" | "!=" | "<>") sum]
 //! sum        = product {("+" | "-") product}
 //! product    = signed {("*" | "x" | "/" | "%" | touching "(") signed}
-//! signed     = ("+" | "-") signed | atom ["^" signed]
-//! atom       = dice | amount [note] | placeholder | name ["(" arguments ")"]
+//! signed     = ("+" | "-" | "!") signed | atom ["^" signed]
+//! atom       = dice | "dd" digits | amount [note] | number "e" digits | placeholder | name ["(" arguments ")"]
 //! amount     = number | "@" name | "(" expression ")"
 //! dice       = ([amount] "d" [amount | "%" | "F" | "[" faces "]"] | "f" [amount]) {modifier | note}
 //! modifier   = keyword [amount | comparator ["+" | "-"] amount] | bulk ["+" | "-"] amount
 //! ```
 //!
 //! The grammar refuses what is ambiguous letter by letter; [`ambiguity`] then refuses what is
-//! ambiguous as a whole.
+//! ambiguous as a whole. Where a refused spelling is another roller's, [`foreign`] has the hint.
 
 mod ambiguity;
 mod arguments;
@@ -25,6 +25,7 @@ mod calls;
 mod dice;
 pub mod distribution;
 mod expression;
+mod foreign;
 mod line;
 mod modifier;
 mod print;
@@ -36,5 +37,5 @@ pub mod tree;
 mod words;
 
 pub use arguments::lines_of_arguments;
-pub use line::{is_notation, parse_expression, parse_line};
+pub use line::{is_expression, is_notation, parse_expression, parse_line, parse_value};
 pub use tokens::{MINUS_SIGNS, is_name_character};

@@ -45,6 +45,10 @@ pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.iter().any(|(spelling, _)| spelling.eq_ignore_ascii_case(word))
 }
 
+pub fn starts_modifier(input: &str) -> bool {
+    keyword(input).is_ok() && !input.starts_with("!=")
+}
+
 /// A modifier's keyword, if `input` starts with one after any spaces.
 fn keyword(input: &str) -> Parsed<'_, (&'static str, Action)> {
     let at = input.trim_start();
@@ -139,7 +143,9 @@ impl<'a> Grammar<'a> {
         let (rest, operand) = opt(|input| self.signed_amount(input)).parse(input.trim_start())?;
         let unsigned = opt(sign).parse(rest)?.0;
         let is_dice = match operand {
-            Some(_) => rest.starts_with(['d', 'D']) && !matches!(keyword(rest), Ok((_, ("dl" | "dh", _)))),
+            Some(_) => {
+                rest.starts_with(['d', 'D', 'w', 'W']) && !matches!(keyword(rest), Ok((_, ("dl" | "dh", _))))
+            }
             None => starts_dice(unsigned),
         };
         if is_dice {

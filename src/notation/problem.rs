@@ -32,8 +32,8 @@ pub enum Problem {
         "this sign could belong to the filter or add to the total\nwrite ({pool}){sign}{number} to add, or {pool}{operand} to filter"
     )]
     SignedFilter { pool: String, sign: char, number: String, operand: String },
-    #[error("`{bulk}` works on each die, and no dice stand before it\nwrite {left}{plain}{right}")]
-    BulkWithoutDice { bulk: String, left: String, plain: char, right: String },
+    #[error("`{0}{0}` works on each die, and no dice stand before it\nwrite one `{0}` to work on a number")]
+    BulkWithoutDice(char),
     #[error(
         "`{bulk}` needs one number for all the dice\nput dice in brackets, as in {pool}{bulk}(d4), or use one sign to work on the total"
     )]
@@ -55,7 +55,7 @@ pub enum Problem {
     #[error("a range has just two ends\nput one range in brackets, as in (1~3)~10")]
     ChainedRange,
     #[error(
-        "the count before `#` must be a number, a variable or in brackets\nwrite ({0})#…; a comment needs a line of its own"
+        "the count before `#` must be a number, a variable or in brackets\nwrite ({0})#…; a comment has a space on each side of its #"
     )]
     LooseCount(String),
     #[error(
@@ -86,4 +86,24 @@ pub enum Problem {
         "`cs` ends the pool, so nothing is left for `{0}` to work on\nwrite `{0}` before `cs`, or use plain arithmetic on the count"
     )]
     AfterCount(&'static str),
+    #[error("{}\nwrite {} {}, or {} {}", .0, .1.0, .1.1, .2.0, .2.1)]
+    TwoReadings(&'static str, (String, &'static str), (String, &'static str)),
+    #[error(
+        "this could take failures off a count, or be Fate dice\nfor failures give each face its worth, as in 6d[-1,0,0,0,1,1]; for two rolls write {0} {1}dF"
+    )]
+    SpacedFailures(String, i64),
+    #[error("`0x` could start a hexadecimal number, or multiply by 0\nwrite the number in decimal, or 0*")]
+    Hexadecimal,
+    #[error(
+        "between these brackets a comma separates values, and does not mark thousands\nwrite 1000 for one number, or leave out the leading zero for two"
+    )]
+    SplitThousands,
+    #[error(
+        "this could pick every face but {1}, or compare the total\nwrite ({0})<>{1} to compare; a reroll or an explosion takes =, <= or >="
+    )]
+    AllButOneFace(String, String),
+    #[error("digit dice take no count and no modifier\nwrite dd66 alone, or 3#dd66 for three results")]
+    DigitDice,
+    #[error("`!` before dice could be a chat command, or mean \"not\"\nleave it out, or write not(…)")]
+    NotDice,
 }

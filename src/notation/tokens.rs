@@ -7,14 +7,14 @@ use nom::bytes::complete::{tag, take_while, take_while1};
 use nom::character::complete::{char, digit1, one_of};
 use nom::combinator::{not, opt, recognize, value, verify};
 use nom::error::{ErrorKind, ParseError};
-use nom::multi::many1_count;
+use nom::multi::{many0_count, many1_count};
 use nom::{IResult, Parser};
 
 use super::problem::Problem;
 use super::tree::{Expr, Kind};
 use crate::error::{Error, Span};
 use crate::limits::{self, Limit};
-use crate::number::{Comparison, Fault, Number};
+use crate::number::{Arithmetic, Comparison, Fault, Number, Operator};
 
 /// The hyphen, and the dashes that books print for a minus.
 pub const MINUS_SIGNS: [char; 5] = ['-', '−', '–', '—', '‒'];
@@ -73,6 +73,11 @@ pub fn punctuation<'a>(mark: char) -> impl Parser<&'a str, Output = (), Error = 
 
 pub fn name(input: &str) -> Parsed<'_, &str> {
     take_while1(is_name_character).parse(input)
+}
+
+/// A variable's name may have dots inside it: `abilities.str.mod`.
+pub fn dotted_name(input: &str) -> Parsed<'_, &str> {
+    recognize((name, many0_count((char('.'), name)))).parse(input)
 }
 
 /// `true` for a minus, `false` for a plus.
@@ -142,7 +147,7 @@ impl<'a> Grammar<'a> {
             "!" | "<" | ">" => "a modifier goes right after its dice, as in 2d6!+3 or 12d10>>5",
             "&" | "|" => "write && for \"and\", and || for \"or\"",
             "#" => {
-                "N#roll stands at the start of a line or in a function, as in sum(3#d6); a comment needs a line of its own"
+                "N#roll stands at the start of a line or in a function, as in sum(3#d6); a comment has a space on each side of its #"
             }
             "{" | "}" => "group with round brackets, as in (d6+1)*2",
             _ => "join it on with an operator, or remove it",
@@ -175,6 +180,17 @@ impl<'a> Grammar<'a> {
         let (rest, written) = alt((recognize((whole_part, opt(decimals()))), decimals())).parse(input)?;
         let value = value_of(written).map_err(|fault| self.refuse(input, rest, fault))?;
         self.expr(input, rest, Kind::Number { value, decimal_point: written.contains('.') })
+    }
+
+    /// `1e3`. It is a whole atom, since in a count, sides or a modifier the `e` would explode.
+    pub fn scientific(self, input: &'a str) -> Parsed<'a, Expr> {
+        let digits = take_while1(|c: char| c.is_ascii_digit() || c == '.');
+        let (rest, (written, _, exponent)) =
+            (digits, one_of("eE"), nom::character::complete::i32).parse(input)?;
+        let scale = Number::whole(10).apply(Operator::Power, i64::from(exponent).into());
+        let value = value_of(written).and_then(|digits| digits.apply(Operator::Multiply, scale?));
+        let value = value.map_err(|fault| self.refuse(input, rest, fault))?;
+        self.expr(input, rest, Kind::Number { value, decimal_point: value.to_i64().is_none() })
     }
 
     /// `[fire]`, which says something to the reader and nothing to the roll.

@@ -178,6 +178,11 @@ impl Shape {
         })
     }
 
+    /// Whether its explosions add dice of their own.
+    pub fn adds_dice(&self) -> bool {
+        matches!(self.explosion(), Some(Explosion::Once | Explosion::Chained))
+    }
+
     pub fn explosion(&self) -> Option<Explosion> {
         self.modifiers.iter().find_map(|modifier| match modifier.action {
             Action::Explode(explosion) => Some(explosion),
@@ -186,7 +191,61 @@ impl Shape {
     }
 }
 
+impl Dice {
+    pub fn is_counted(&self) -> bool {
+        self.shape.modifiers.iter().any(|modifier| modifier.action == Action::Count)
+    }
+
+    pub fn written_count(&self) -> Option<i64> {
+        self.operands[self.shape.count].written_number()
+    }
+
+    pub fn written_number(&self, modifier: &Modifier) -> Option<i64> {
+        self.operands[modifier.operand?].written_number()
+    }
+
+    /// The most of the original dice that the modifiers before `offset` leave, if that is written out.
+    pub fn written_kept(&self, offset: usize) -> Option<i64> {
+        let number = |step: &Modifier| step.operand.map_or(Some(1), |_| self.written_number(step));
+        let steps = self.shape.paired_steps().take_while(|(step, _)| step.span.start < offset);
+        steps.fold(self.written_count(), |there, (step, partner)| match step.action {
+            Action::Keep(_) => number(step)?.checked_add(partner.map_or(Some(0), number)?),
+            Action::Drop(_) => there?.checked_sub(number(step)?),
+            _ => there,
+        })
+    }
+
+    /// Whether just one die reaches the modifier.
+    pub fn is_one_die(&self, modifier: &Modifier) -> bool {
+        !self.shape.adds_dice() && self.written_kept(modifier.span.start) == Some(1)
+    }
+}
+
 impl Expr {
+    /// Its value, if it is a whole number that is written out.
+    pub fn written_number(&self) -> Option<i64> {
+        match &self.kind {
+            Kind::Number { value, .. } => value.to_i64(),
+            Kind::Negative(inner) => inner.written_number()?.checked_neg(),
+            _ => None,
+        }
+    }
+
+    /// Whether it may stand before `#`.
+    pub fn can_be_a_count(&self) -> bool {
+        matches!(self.kind, Kind::Number { .. } | Kind::Variable { .. } | Kind::Group(_))
+    }
+
+    /// The pool that it ends with.
+    pub fn last_pool(&self) -> Option<&Dice> {
+        match &self.kind {
+            Kind::Dice(dice) => Some(dice),
+            Kind::Negative(inner) => inner.last_pool(),
+            Kind::Chain(_, links) => links.last()?.1.last_pool(),
+            _ => None,
+        }
+    }
+
     pub fn whole(value: i64, span: Span) -> Self {
         Self { kind: Kind::Number { value: Number::whole(value), decimal_point: false }, span }
     }

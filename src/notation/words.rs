@@ -141,6 +141,9 @@ fn call_in_words(function: Function, places: Option<&Expr>) -> String {
         (Function::Round(_), Some(places)) => {
             return format!("round to {}", counted(places, "place", "places"));
         }
+        (Function::Angle(function), Some(second)) => {
+            return format!("take the {} of that and {}", function.name, noun(second));
+        }
         (Function::Round(Rounding::Down), _) => "round down",
         (Function::Round(Rounding::Up), _) => "round up",
         (Function::Round(Rounding::Nearest), _) => "round to the nearest whole number",
@@ -149,9 +152,7 @@ fn call_in_words(function: Function, places: Option<&Expr>) -> String {
         (Function::Log, _) => "take the natural logarithm",
         (Function::Log10, _) => "take the logarithm to base 10",
         (Function::Factorial, _) => "take the factorial",
-        (Function::Sin, _) => "take the sine of that many degrees",
-        (Function::Cos, _) => "take the cosine of that many degrees",
-        (Function::Tan, _) => "take the tangent of that many degrees",
+        (Function::Angle(function), _) => return format!("take the {} of that", function.name),
         (Function::Not | Function::Position, _) => "score 1 if that is 0, else 0",
     }
     .into()

@@ -1,6 +1,6 @@
 //! The functions that take numbers and roll nothing.
 
-use super::{Arithmetic, Decimal, Fault, Number, Operator, Rounding};
+use super::{AngleFunction, Arithmetic, Decimal, Fault, Number, Operator, Rounding};
 use crate::limits::{self, Limit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,9 +12,7 @@ pub enum Function {
     Log,
     Log10,
     Factorial,
-    Sin,
-    Cos,
-    Tan,
+    Angle(&'static AngleFunction),
     Not,
     /// Which of the later arguments is the first to equal the first one, from 0; if none does,
     /// how many they are. This is how `switch` chooses.
@@ -41,12 +39,7 @@ impl Function {
             Self::Log => Number::real(x.to_f64().ln()),
             Self::Log10 => Number::real(x.to_f64().log10()),
             Self::Factorial => factorial(x),
-            Self::Sin => sine(x, 0.0),
-            Self::Cos => sine(x, 90.0),
-            Self::Tan => match sine(x, 90.0)? {
-                cosine if cosine == Number::ZERO => Err(Fault::Impossible("a right angle has no tangent")),
-                cosine => sine(x, 0.0)?.apply(Operator::Divide, cosine),
-            },
+            Self::Angle(function) => function.call(x, others),
             Self::Not => Ok(Number::whole((x == Number::ZERO).into())),
             Self::Position => Ok(Number::whole(others.iter().take_while(|&&key| key != x).count() as i64)),
         }
@@ -68,15 +61,4 @@ fn factorial(x: Number) -> Result<Number, Fault> {
     let whole = x.to_i64().filter(|&whole| whole >= 0);
     let last = whole.ok_or(Fault::Impossible("fact takes a whole number, 0 or more\nround it first"))?;
     (1..=last).try_fold(1, i64::checked_mul).map(Number::whole).ok_or(Fault::Overflow)
-}
-
-/// Folds the angle into the first quarter turn, so that 30° and its kin come out exact.
-fn sine(degrees: Number, phase: f64) -> Result<Number, Fault> {
-    let turn = (degrees.apply(Operator::Remainder, Number::whole(360))?.to_f64() + phase) % 360.0;
-    let sign = if (turn < 0.0) == (turn.abs() >= 180.0) { 1 } else { -1 };
-    let half_turn = turn.abs() % 180.0;
-    match half_turn.min(180.0 - half_turn) {
-        30.0 => Number::fraction(sign, 2),
-        acute => Number::real(sign as f64 * acute.to_radians().sin()),
-    }
 }

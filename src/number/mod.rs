@@ -1,6 +1,7 @@
 //! Exact arithmetic: whole numbers and fractions of 64 bits, and floating point only where
 //! nothing else will do.
 
+mod angles;
 mod decimal;
 mod function;
 mod operator;
@@ -13,6 +14,7 @@ use std::num::NonZeroI64;
 use num_integer::Integer;
 
 use crate::limits::Limit;
+pub use angles::AngleFunction;
 pub use decimal::{Decimal, Precision, Rounding};
 pub use function::Function;
 pub(crate) use operator::specialised;
@@ -25,6 +27,10 @@ pub enum Fault {
     DivisionByZero,
     #[error("this number is too large\nnumbers must stay within ±9,223,372,036,854,775,807")]
     Overflow,
+    #[error(
+        "this number needs floating point, and is too large to be right to its last digit there\nkeep it within ±9,007,199,254,740,992"
+    )]
+    Inexact,
     #[error("{0}")]
     Impossible(&'static str),
     #[error(transparent)]
@@ -52,17 +58,22 @@ impl Number {
     /// Sorts below every number, and never comes out of a calculation.
     pub(crate) const LOWEST: Self = Self(Form::Real(f64::NEG_INFINITY));
 
+    /// Past this, floating point skips whole numbers.
+    pub(crate) const LARGEST_REAL: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+
     pub(crate) const fn whole(value: i64) -> Self {
         Self(Form::Exact(value, UNIT))
     }
 
     #[inline]
     pub(crate) fn real(value: f64) -> Result<Self, Fault> {
-        if value.abs() < i64::MAX as f64 {
+        if value.abs() <= Self::LARGEST_REAL {
             let whole = value as i64;
             Ok(if whole as f64 == value { Self::whole(whole) } else { Self(Form::Real(value)) })
         } else if value.is_nan() {
             Err(Fault::Impossible("the result is not a number\nkeep powers and roots to positive numbers"))
+        } else if value.abs() < i64::MAX as f64 {
+            Err(Fault::Inexact)
         } else {
             Err(Fault::Overflow)
         }

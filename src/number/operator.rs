@@ -15,6 +15,15 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// `<=` for `<`, and `>=` for `>`.
+    pub fn inclusive(self) -> Option<Self> {
+        match self {
+            Self::Less => Some(Self::AtMost),
+            Self::Greater => Some(Self::AtLeast),
+            _ => None,
+        }
+    }
+
     /// Free of branches, so that a loop over it vectorises.
     #[inline(always)]
     pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
@@ -151,6 +160,8 @@ impl Arithmetic for Number {
             (Operator::Subtract, None) => real(|x, y| x - y),
             (Operator::Multiply, None) => real(|x, y| x * y),
             (Operator::Divide, None) => real(|x, y| x / y),
+            // The digits that floating point loses are the very ones that a remainder keeps.
+            (Operator::Remainder, None) if Self::real(self.to_f64()).is_err() => Err(Fault::Inexact),
             (Operator::Remainder, None) => real(|x, y| x % y),
             (Operator::Power, _) => self.power(right),
             (Operator::Min, _) => Ok(self.min(right)),

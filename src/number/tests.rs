@@ -30,7 +30,12 @@ fn arithmetic_is_exact_and_as_taught_at_school() {
         ("switch(2,1,10,2,20,30)", "20"),
         ("if(0,1/0,5)", "5"),
         ("1,000 × 3 ÷ 4 − 1", "749"),
-        ("max(1,000)", "1"),
+        ("max(1,500)", "500"),
+        ("1e3+2.5E-1", "1000.25"),
+        ("!0+!5*2", "1"),
+        ("asin(0.5)+ACOS(0.5)+atan2(1,1)==135", "1"),
+        ("deg(pi)+sinr(rad(90))", "181"),
+        ("sec(60)+cot(45)", "3"),
     ] {
         assert_eq!(constant(notation).unwrap().to_string(), printed, "{notation}");
     }
@@ -46,7 +51,11 @@ fn what_has_no_value_is_an_error_and_never_wraps() {
         ("fact(21)", "too large"),
         ("sqrt(-1)", "no square root"),
         ("log(0)", "logarithm"),
-        ("tan(90)", "no tangent"),
+        ("tan(90)", "no value there"),
+        ("asin(2)", "no value there"),
+        ("(10^18+1)/3+1/31", "last digit"),
+        ("(10^18+1)%pi", "last digit"),
+        ("binomial(10^17,0.5)", "last digit"),
     ] {
         assert!(constant(notation).unwrap_err().to_string().contains(cause), "{notation}");
     }

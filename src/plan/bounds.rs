@@ -101,8 +101,7 @@ impl Bounds {
             Function::Sqrt => Self::new(0.0, self.magnitude().sqrt(), false),
             Function::Log | Function::Log10 => Self::new(-750.0, 50.0, false),
             Function::Factorial => Self::new(1.0, LARGEST, true),
-            Function::Sin | Function::Cos => Self::new(-1.0, 1.0, false),
-            Function::Tan => Self::ANY,
+            Function::Angle(function) => Self::new(-function.magnitude, function.magnitude, false),
             Function::Not => Self::TRUTH,
             Function::Position => Self::new(0.0, others as f64, true),
         }

@@ -1,6 +1,6 @@
 //! One plan node for each kind of expression.
 
-use super::pool_checks::{Compared, check_enough_dice, last_pool};
+use super::pool_checks::{Compared, check_enough_dice};
 use super::{Bounds, Cost, Estimate, Link, Node, Plan, Recipe, Scope, constants, repeat_count};
 use crate::error::{Error, Result, Span};
 use crate::notation::distribution::Family;
@@ -139,7 +139,7 @@ impl Planner<'_> {
         links.iter().try_fold(self.plan(first)?, |left, (infix, right)| {
             let operator = infix.operator();
             let operand = self.plan(right)?;
-            if let (Operator::Compare(how), Some(dice)) = (operator, last_pool(first)) {
+            if let (Operator::Compare(how), Some(dice)) = (operator, first.last_pool()) {
                 let operands = dice.operands.iter().map(|operand| self.outline(operand)).collect::<Vec<_>>();
                 Compared { left: first, dice, how, right }.check(&operands, operand.bounds)?;
             }

@@ -270,6 +270,9 @@ fn binomial(trials: Number, probability: Number) -> Result<Distribution, Fault> 
     let sampler = match (rare(probability), rare(Number::ONE.apply(Operator::Subtract, probability)?)) {
         (Some(successes), _) => Successes::Rare(successes),
         (_, Some(failures)) => Successes::NearlyAll(failures),
+        _ if trials as f64 * probability.to_f64() > 0.999 * Number::LARGEST_REAL => {
+            return Err(Fault::Inexact);
+        }
         _ => Successes::Common(Binomial::new(trials, probability.to_f64()).map_err(unusable)?),
     };
     Ok(Distribution::Binomial { trials, probability, sampler })

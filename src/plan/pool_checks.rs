@@ -12,9 +12,9 @@ enum Problem {
     TooFewDice(&'static str, u64, u64),
     #[error(
         "this could count the dice that are {test}, or compare their total\n\
-         write {pool}cs{test} to count, or ({total}){test} to compare the total"
+         write {counts} to count, or ({total}){test} to compare the total"
     )]
-    CountOrTotal { pool: String, total: String, test: String },
+    CountOrTotal { counts: String, total: String, test: String },
 }
 
 /// Refuses to keep or drop more dice than the pool is written to have.
@@ -42,16 +42,6 @@ pub fn check_enough_dice(dice: &Dice, operands: &[Plan]) -> Result<()> {
     Ok(())
 }
 
-/// The pool that `expr` ends with.
-pub fn last_pool(expr: &Expr) -> Option<&Dice> {
-    match &expr.kind {
-        Kind::Dice(dice) => Some(dice),
-        Kind::Negative(inner) => last_pool(inner),
-        Kind::Chain(_, links) => last_pool(&links.last()?.1),
-        _ => None,
-    }
-}
-
 /// A comparison that directly follows a pool.
 pub struct Compared<'a> {
     pub left: &'a Expr,
@@ -72,7 +62,15 @@ impl Compared<'_> {
         let brackets =
             if matches!(right.kind, Kind::Chain(..) | Kind::Call(..)) { ["(", ")"] } else { ["", ""] };
         let test = format!("{how}{}{right}{}", brackets[0], brackets[1]);
-        let problem = Problem::CountOrTotal { pool: dice.to_string(), total: left.to_string(), test };
+        // Roll20 counts so, and includes the number.
+        let counts = match (how.inclusive(), right.written_number()) {
+            (Some(inclusive), Some(number)) => {
+                let strict = number.saturating_add(if *how == Comparison::Greater { 1 } else { -1 });
+                format!("{dice}cs{inclusive}{number} or {dice}cs{inclusive}{strict}")
+            }
+            _ => format!("{dice}cs{test}"),
+        };
+        let problem = Problem::CountOrTotal { counts, total: left.to_string(), test };
         Err(Error::at(left.span.to(right.span), problem))
     }
 }

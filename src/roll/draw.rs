@@ -27,7 +27,9 @@ impl<S: Source> Roller<S> {
             }
             Distribution::Continuous(continuous) => {
                 let mut reals = self.within_range(continuous, lanes.len())?;
-                for position in positions(&reals, |real| !(-1e18..1e18).contains(&real)) {
+                for position in
+                    positions(&reals, |real| !(-Number::LARGEST_REAL..Number::LARGEST_REAL).contains(&real))
+                {
                     if let Err(fault) = Number::real(reals[position as usize]) {
                         self.fail_at(lanes.rows[position as usize], span, fault);
                         reals[position as usize] = 0.0;

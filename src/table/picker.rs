@@ -6,8 +6,8 @@ use rand_distr::Exp1;
 
 use super::keys::Key;
 use super::problem::Problem;
-use super::row_keys;
 use super::view::{Chances, View};
+use super::{die, row_keys};
 use crate::clippings::{Clippings, Place};
 use crate::error::{Error, Mistakes, Result};
 use crate::number::Number;
@@ -38,7 +38,11 @@ impl Picker {
     ) -> Result<Self> {
         let header = &view.shape.header;
         let (mut keys, notation) = match (view.chances, dice) {
-            (Chances::Keys(column), Some((dice, _))) => (row_keys::written(view, column)?, dice.into()),
+            (Chances::Keys(column), Some((dice, _))) => {
+                let keys = row_keys::written(view, column)?;
+                let are_digits = row_keys::extent(&keys).is_some_and(|extent| extent.low >= 11);
+                (keys, if are_digits { die::in_notation(dice) } else { dice.into() })
+            }
             (Chances::Keys(column), None) => {
                 let keys = row_keys::written(view, column)?;
                 let die = row_keys::die_for(&keys, view, column)?;

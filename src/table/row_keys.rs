@@ -52,7 +52,7 @@ fn read_zero_as_top(keys: &mut RowKeys, view: &View) {
     }
 }
 
-fn extent(keys: &RowKeys) -> Option<Key> {
+pub fn extent(keys: &RowKeys) -> Option<Key> {
     keys.iter().map(|(key, _)| *key).reduce(Key::union)
 }
 
@@ -63,13 +63,15 @@ pub fn die_for(keys: &RowKeys, view: &View, column: usize) -> Result<String> {
 }
 
 impl View<'_> {
-    /// What is rolled, for people to read: a d66 is called just that.
+    /// What is rolled, for people to read.
     pub fn die_in_words(&self) -> String {
         let named = self.named_die().ok().flatten();
         match self.chances {
             Chances::Even => in_order(self).1,
-            Chances::Keys(column) => named
-                .or_else(|| die_for(&written(self, column).ok()?, self, column).ok())
+            Chances::Keys(column) => written(self, column)
+                .and_then(|keys| die_for(&keys, self, column))
+                .ok()
+                .or(named)
                 .unwrap_or_else(|| "?".into()),
             Chances::Weights(_) => "by weight".into(),
         }
@@ -84,12 +86,11 @@ pub fn numbered(numbers: impl Iterator<Item = i64>, view: &View) -> RowKeys {
 pub fn in_order(view: &View) -> (RowKeys, String) {
     let fitting = || {
         let named = view.named_die().ok()??;
-        let die = die::for_keys(Some(&named), Key::just(111)).ok()?;
-        let reach = Reach::of(&plan(&die)?)?;
+        let reach = Reach::of(&plan(&named)?)?;
         (reach.is_exact && reach.results().take(view.len() + 1).count() == view.len())
-            .then(|| (numbered(reach.results(), view), die))
+            .then(|| (numbered(reach.results(), view), named))
     };
-    fitting().unwrap_or_else(|| (numbered(1.., view), format!("d{}", view.len())))
+    fitting().unwrap_or_else(|| (numbered(1.., view), die::with_sides(view.len() as i64)))
 }
 
 pub fn weighted(view: &View, column: usize) -> Result<(RowKeys, String)> {
@@ -108,7 +109,7 @@ pub fn weighted(view: &View, column: usize) -> Result<(RowKeys, String)> {
         high += weight as i64;
         (Key { low: high - weight as i64 + 1, high }, row)
     });
-    Ok((keys.collect(), format!("d{}", weights.total())))
+    Ok((keys.collect(), die::with_sides(weights.total())))
 }
 
 /// A percent sign is allowed, and so is a decimal comma where it cannot mark thousands.

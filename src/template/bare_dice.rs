@@ -57,7 +57,9 @@ fn dice(input: &str) -> IResult<&str, &str, ()> {
             before.is_empty() || !after.is_empty()
         });
     let constant = (operator, digit1, many0_count(thousands));
-    recognize((digit0, one_of("dD"), alt((digit1, tag("%"))), opt(constant))).parse(input)
+    // "Room W4" is no roll.
+    let count_and_letter = alt(((digit0, one_of("dD")), (digit1, one_of("wW"))));
+    recognize((count_and_letter, alt((digit1, tag("%"))), opt(constant))).parse(input)
 }
 
 fn starts_number(text: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Cuts an entry into text, rolls and links.
 
 use super::bare_dice;
-use crate::notation::parse_expression;
+use crate::notation::is_expression;
 use crate::table::mentions_dice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ fn blank(text: &str) -> Option<(Piece<'_>, usize)> {
     let inside = &rest[..rest.find(['{', '}']).filter(|&end| rest[end..].starts_with('}'))?];
     let (len, inside) = (inside.len() + 2, inside.trim());
     // Braces are common in prose. What was surely meant as a roll goes on, to be refused.
-    let is_roll = |text: &str| !text.chars().all(char::is_alphabetic) && parse_expression(text, 0).is_ok();
+    let is_roll = |text: &str| !text.chars().all(char::is_alphabetic) && is_expression(text);
     let (times, what) = match inside.split_once('#').filter(|_| !is_roll(inside)) {
         Some((times, what)) if !times.contains("[[") => (Some(times.trim()), what.trim()),
         _ => (None, inside),
@@ -96,6 +96,7 @@ mod tests {
             ("2d6 km, then D4 − 1 days.", "«2d6» km, then «D4 − 1» days."),
             ("3d6 × 1,000 gp", "«3d6 × 1,000» gp"),
             ("a 1d4-hour walk, 1d6/day", "a «1d4»-hour walk, «1d6»/day"),
+            ("2W6 Taler in Room W4", "«2W6» Taler in Room W4"),
             ("(rare) 2d4 xorns", "(rare) «2d4» xorns"),
             ("{2d6 x 10} gp", r#"«Roll("2d6 x 10")» gp"#),
             ("{@level}d6 fire, d8-{2}", r#"«Roll("@level")»d6 fire, d8-«Roll("2")»"#),
