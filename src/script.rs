@@ -1,15 +1,17 @@
 //! Lines of rolls, from the command line or from files.
 
+use std::cmp::Reverse;
 use std::io::Write;
 use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::input::{Reader, Source};
+use crate::limits::{self, Limit};
 use crate::notation::tree::{Expr, LaidOut};
 use crate::notation::{is_notation, lines_of_arguments, parse_line};
 use crate::odds::Question;
 use crate::odds::report::{Answer, OddsView, Report};
-use crate::output::{Grid, Label};
+use crate::output::{Format, Grid, Label};
 use crate::plan::{Plan, Scope, repeat_count};
 use crate::roll::{self, Purpose};
 use crate::run::grid::{GridRun, Placed};
@@ -58,8 +60,11 @@ impl Script {
     pub fn write(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
         let scope = settings.scope()?;
         // Parsing twice costs less than the memory to hold the plans of a long script.
-        self.check(&scope, settings)?;
+        let are_single_results = self.check(&scope, settings)?;
         Output::to(destination, settings, |output| {
+            if settings.sort && are_single_results {
+                return self.write_ranked(&scope, settings, output);
+            }
             let mut follows_another = false;
             self.each_roll(|entry| {
                 let placed = entry.place(&scope, settings, follows_another)?;
@@ -103,6 +108,9 @@ impl Script {
         view: OddsView,
         destination: &mut (dyn Write + Send),
     ) -> Result<()> {
+        if !settings.conditions.is_empty() {
+            return Err(Error::new("odds take no --where\nleave it out, or ask the question in the roll"));
+        }
         let mut report = Report::default();
         self.each_roll(|entry| {
             let expr = &entry.roll.expr;
@@ -126,8 +134,41 @@ impl Script {
         })
     }
 
-    fn check(&self, scope: &Scope, settings: &Settings) -> Result<()> {
-        self.each_roll(|entry| GridRun::new(entry.place(scope, settings, false)?, scope, settings).map(drop))
+    /// Gives whether each roll has just one result.
+    fn check(&self, scope: &Scope, settings: &Settings) -> Result<bool> {
+        let mut are_single_results = true;
+        self.each_roll(|entry| {
+            let placed = entry.place(scope, settings, false)?;
+            are_single_results &= placed.grid.results() == 1;
+            GridRun::new(placed, scope, settings).map(drop)
+        })?;
+        Ok(are_single_results)
+    }
+
+    /// Writes rolls of one result each, from the highest to the lowest.
+    fn write_ranked(&self, scope: &Scope, settings: &Settings, output: &mut Output) -> Result<()> {
+        let mut lines = Vec::new();
+        self.each_roll(|mut entry| {
+            if lines.len() as u64 == limits::HELD_RESULTS {
+                return Err(Error::new(Limit::Held));
+            }
+            // Once the lines move, each needs its own label.
+            entry.label = entry.label.map(|label| Label { is_first: true, is_alone: true, ..label });
+            let (run, mut line) =
+                (GridRun::new(entry.place(scope, settings, false)?, scope, settings)?, Vec::new());
+            Output::to(&mut line, settings, |output| run.write(output))?;
+            lines.push((run.first_result()?, String::from_utf8_lossy(&line).into_owned()));
+            Ok(())
+        })?;
+        lines.sort_by_key(|(result, _)| Reverse(*result));
+        let gap = if settings.format == Format::Markdown { "\n" } else { "" };
+        output.with_page(|page| {
+            lines.iter().enumerate().try_for_each(|(position, (_, line))| {
+                page.push(if position == 0 { "" } else { gap });
+                page.push(line);
+                page.make_room()
+            })
+        })
     }
 
     fn each_roll(&self, mut visit: impl FnMut(Entry) -> Result<()>) -> Result<()> {

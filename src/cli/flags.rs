@@ -56,7 +56,8 @@ Add one line to your shell's start-up file:
 Enter then quotes the notation, so `roll 4d6t3;6x10 >> STATS.NPC` works as typed.";
 
 /// What only a roll on a table has a use for.
-const DRAWING: [&str; 8] = ["columns", "each", "dice", "weight", "unique", "raw", "times", "show"];
+const DRAWING: [&str; 10] =
+    ["columns", "each", "dice", "weight", "unique", "raw", "times", "show", "round", "decimals"];
 
 const TEMPLATE: &str = "{about}\n\n{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}";
 
@@ -103,7 +104,7 @@ pub struct RollFlags {
     #[arg(long)]
     pub sort: bool,
     /// Say what the roll means, and roll nothing
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["times", "show", "total", "conditions", "sort", "format", "align"])]
     pub explain: bool,
     /// Open a prompt with history
     #[arg(short, long, conflicts_with_all = ["rolls", "files", "explain"])]
@@ -156,7 +157,7 @@ pub struct TableFlags {
     #[arg(long, group = "survey", conflicts_with_all = DRAWING)]
     pub list: bool,
     /// Report every mistake in the file's tables
-    #[arg(long, group = "survey", conflicts_with_all = DRAWING)]
+    #[arg(long, group = "survey", conflicts_with_all = DRAWING, conflicts_with_all = ["format", "align"])]
     pub check: bool,
     /// Give one column, or choose a column of keys
     #[arg(long = "column", value_name = "NAME")]

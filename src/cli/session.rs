@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Stdout};
 
 use anyhow::Result;
-use dicemaster::{ErrorKind, Precision, Rounding, Seed, Settings};
+use dicemaster::{ErrorKind, Format, Precision, Rounding, Seed, Settings};
 
 use super::flags::{CommonFlags, RowFlags, RunFlags};
 use super::notices;
@@ -17,6 +17,11 @@ impl CommonFlags {
         if self.round.is_some() || self.decimals.is_some() {
             let rounding = self.round.unwrap_or(Rounding::Nearest);
             settings.precision = Precision::fixed(self.decimals.unwrap_or(0), rounding)?;
+        }
+        if self.align && settings.format != Format::Text {
+            let message =
+                "--align pads text, and the other formats have no padding; leave out one of the two\n";
+            return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).into());
         }
         let is_on_screen = io::stdout().is_terminal();
         settings.align = self.align || is_on_screen;
@@ -54,10 +59,6 @@ impl RunFlags {
 impl RowFlags {
     pub fn apply(&self, settings: &mut Settings) {
         settings.total = self.total;
-        settings.condition = match &self.conditions[..] {
-            [] => None,
-            [only] => Some(only.clone()),
-            several => Some(format!("({})", several.join(") && ("))),
-        };
+        settings.conditions.clone_from(&self.conditions);
     }
 }

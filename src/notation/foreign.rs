@@ -88,7 +88,7 @@ const HINTS: [Hint; 24] = [
         Some(|found| format!("({}{}!--1+{})", &found[1], &found[2], or(&found[1], "1"))),
     ),
     (
-        r"\b(1?d\d+|\d+d\d+k[hl]?1)(?:c[sf]TEST?\d+)+",
+        r"\b(1?d\d+|\d+d\d+k[hl]?1)(?:csTEST?\d+)?cfTEST?\d+(?:csTEST?\d+)?",
         "cs and cf only mark criticals on one die",
         Some(|found| found[1].into()),
     ),

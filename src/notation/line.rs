@@ -57,7 +57,7 @@ fn with_hint<T>(text: &str, offset: usize, parse: fn(&str, usize) -> Result<T>) 
 /// Whether a line is surely meant as notation, though it may yet be refused. A label with a
 /// shell's operator in it is likelier to be the next command.
 pub fn is_notation(text: &str) -> bool {
-    parse(without_comment(text), 0, Grammar::line).is_ok_and(|line| {
+    parse(text, 0, Grammar::line).is_ok_and(|line| {
         let is_plain = |label: Span| !label.of(text).contains([';', '&', '|', '<', '>']);
         line.label.is_none_or(is_plain) && ambiguity::check_neighbours(&line).is_ok()
     })

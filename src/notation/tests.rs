@@ -12,7 +12,10 @@ fn reprinted(notation: &str) -> String {
 fn short_and_printed_spellings_mean_the_plain_ones() {
     for (written, plain) in [
         ("d", "1d20"),
-        ("42D", "42d20"),
+        ("42d", "42d20"),
+        ("2W6+w20", "2d6+1d20"),
+        ("7 (2d6)", "(2d6)"),
+        ("dd346", "((1d3*10+1d4)*10+1d6)"),
         ("d%", "1d100"),
         ("d%3", "1d20%3"),
         ("f", "4dF"),

@@ -250,6 +250,15 @@ impl Expr {
         Self { kind: Kind::Number { value: Number::whole(value), decimal_point: false }, span }
     }
 
+    /// Holds when each of them does.
+    pub fn all(conditions: Vec<Self>) -> Self {
+        let both = |left: Self, right: Self| Self {
+            span: left.span,
+            kind: Kind::Chain(Box::new(left), vec![(Infix::And, right)]),
+        };
+        conditions.into_iter().reduce(both).unwrap_or(Self::whole(1, Span::default()))
+    }
+
     pub fn rounded(self, places: u32, rounding: Rounding) -> Self {
         let span = self.span;
         let places = (places > 0).then(|| Self::whole(places.into(), span));

@@ -14,7 +14,7 @@ impl Dialect for Markdown {
         let mut written = 0;
         for (at, byte) in text.bytes().enumerate() {
             let starts_link = byte == b'(' && text[..at].ends_with(']');
-            if starts_link || matches!(byte, b'|' | b'\\' | b'<' | b'*' | b'`') {
+            if starts_link || matches!(byte, b'|' | b'\\' | b'<' | b'*' | b'`' | b'_' | b'~' | b'&') {
                 out.push(&text[written..at]);
                 out.push("\\");
                 written = at;

@@ -17,7 +17,6 @@ mod text;
 
 pub use buffer::Buffer;
 pub use grid::{Grid, GridWriter, Label};
-pub use json::json_string;
 pub use lines::Lines;
 pub use page::Page;
 pub use records::{RecordWriter, Records};

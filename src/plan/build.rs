@@ -57,11 +57,7 @@ impl Planner<'_> {
                     (None, None) => Err(self.scope.unset(name, span)),
                 }
             }
-            // The brackets around dice are not part of what `--show` lists.
-            Kind::Group(inner) => self.plan(inner).map(|plan| match plan.node {
-                Node::Random(_) | Node::Computed(..) => plan,
-                _ => Plan { span, ..plan },
-            }),
+            Kind::Group(inner) => self.plan(inner).map(|plan| plan.spanning(span)),
             Kind::Negative(inner) => {
                 self.apply(Plan::constant(Number::ZERO, span), Operator::Subtract, self.plan(inner)?)
             }
@@ -248,12 +244,13 @@ impl Planner<'_> {
             let mut values = values.into_iter();
             let first = values.next().unwrap_or_else(|| Plan::constant(Number::ZERO, span));
             let gathered = values.try_fold(first, |left, value| self.apply(left, operator, value))?;
-            return match gathering {
+            let gathered = match gathering {
                 Gathering::Average => {
-                    self.apply(gathered, Operator::Divide, Plan::constant((terms.len() as i64).into(), span))
+                    self.apply(gathered, Operator::Divide, Plan::constant((terms.len() as i64).into(), span))?
                 }
-                _ => Ok(gathered),
+                _ => gathered,
             };
+            return Ok(gathered.spanning(span));
         }
         let count = |term: &Term| {
             term.times.as_ref().map_or(Ok(Plan::constant(Number::ONE, span)), |times| self.plan(times))

@@ -16,7 +16,7 @@ mod survey;
 pub use bounds::Bounds;
 pub use cost::{Cost, Estimate};
 pub use random::{Randomness, Recipe};
-pub use scope::Scope;
+pub use scope::{Scope, variable_name};
 
 use crate::error::Span;
 use crate::notation::tree::Gathering;
@@ -74,6 +74,11 @@ impl Plan {
 
     pub fn column(index: usize, bounds: Bounds) -> Self {
         Self::new(Node::Column(index), Span::default(), bounds, Cost::steps(1.0))
+    }
+
+    /// Takes in the brackets around it. Dice keep their own span, which is what `--show` lists.
+    fn spanning(self, span: Span) -> Self {
+        if matches!(self.node, Node::Random(_) | Node::Computed(..)) { self } else { Self { span, ..self } }
     }
 
     pub fn with_decimal(self, decimal: bool) -> Self {

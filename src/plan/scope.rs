@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Plan;
 use crate::error::{Error, Span};
+use crate::notation::is_name_character;
 use crate::text::suggestion;
 
 #[derive(Debug, thiserror::Error)]
@@ -14,13 +15,19 @@ enum Problem {
     Text(String),
 }
 
-/// Names in lower case. A column of text has a name, and no plan.
+/// The one rule for names: case does not matter, and all but letters and digits are alike. So
+/// `@hit_points` finds the column `Hit points`.
+pub fn variable_name(written: &str) -> String {
+    written.to_lowercase().replace(|c| !is_name_character(c), "_")
+}
+
+/// A column of text has a name, and no plan.
 #[derive(Clone, Debug, Default)]
 pub struct Scope(BTreeMap<String, Option<Plan>>);
 
 impl Scope {
     pub fn define(&mut self, name: &str, value: Option<Plan>) {
-        self.0.insert(name.to_lowercase(), value);
+        self.0.insert(variable_name(name), value);
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -28,13 +35,13 @@ impl Scope {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(&name.to_lowercase())
+        self.0.contains_key(&variable_name(name))
     }
 
     /// `None` if nothing has that name.
     pub(super) fn find(&self, source: Option<&str>, name: &str, span: Span) -> Option<Result<Plan, Error>> {
-        let qualified = source.and_then(|source| self.0.get(&format!("{source}:{name}")));
-        Some(match qualified.or_else(|| self.0.get(name))? {
+        let qualified = source.and_then(|source| self.0.get(&variable_name(&format!("{source}:{name}"))));
+        Some(match qualified.or_else(|| self.0.get(&variable_name(name)))? {
             Some(plan) => Ok(Plan { span, ..plan.clone() }),
             None => Err(Error::at(span, Problem::Text(name.into()))),
         })

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::limits::{self, Limit};
 use crate::notation::parse_expression;
+use crate::notation::tree::Expr;
 use crate::number::Number;
 use crate::plan::{Plan, Scope};
 use crate::roll::{Batch, Purpose, Roller, Streams};
@@ -43,8 +44,16 @@ impl Tally {
 impl Condition {
     /// The run's condition, if it has one, for its roll of this number.
     pub fn new(settings: &Settings, scope: &Scope, roll: u64) -> Result<Option<Self>> {
-        let Some(source) = settings.condition.as_deref().map(Source::typed) else { return Ok(None) };
-        let plan = parse_expression(&source.text, 0).and_then(|expr| Plan::of(&expr, scope));
+        if settings.conditions.is_empty() {
+            return Ok(None);
+        }
+        let source = Source::typed(settings.conditions.join("\n"));
+        let starts = settings
+            .conditions
+            .iter()
+            .scan(0, |next, text| Some(std::mem::replace(next, *next + text.len() + 1)));
+        let exprs = settings.conditions.iter().zip(starts).map(|(text, start)| parse_expression(text, start));
+        let plan = exprs.collect::<Result<_>>().and_then(|exprs| Plan::of(&Expr::all(exprs), scope));
         let plan = plan.map_err(|error| explain(&source, error))?;
         Ok(Some(Self { source, plan, streams: settings.seed.streams(roll, Purpose::Condition) }))
     }

@@ -40,12 +40,15 @@ impl<'a> GridRun<'a> {
         scope: &Scope,
         settings: &'a Settings,
     ) -> Result<Self> {
-        let held =
-            if settings.sort { grid.group() } else { grid.columns * u64::from(settings.condition.is_some()) };
+        let held = if settings.sort {
+            grid.group()
+        } else {
+            grid.columns * u64::from(!settings.conditions.is_empty())
+        };
         if held > limits::HELD_RESULTS && grid.results() > 0 {
             return Err(Error::at(span, Limit::Held));
         }
-        let condition = match settings.condition {
+        let condition = match settings.conditions.first() {
             Some(_) => Condition::new(
                 settings,
                 &row_scope(scope, plan.bounds, grid.columns, settings.precision),
@@ -80,6 +83,16 @@ impl<'a> GridRun<'a> {
             let mut writer = writer(first);
             (self.cursor(first), move |batch: &Batch, rows, page: &mut Page| writer.write(batch, rows, page))
         })
+    }
+
+    /// The first result, as it is printed.
+    pub fn first_result(&self) -> Result<Number> {
+        let mut cursor = self.cursor(0);
+        let (batch, _) = cursor.take(1)?;
+        self.settings
+            .precision
+            .round(batch.columns[0].numbers().get(0))
+            .map_err(|fault| Error::new(fault).failed())
     }
 
     fn cursor(&self, first: u64) -> Cursor<'_> {

@@ -25,8 +25,8 @@ pub struct Settings {
     pub variables: Vec<String>,
     /// How many times to roll.
     pub times: u64,
-    /// A row is rolled again until this notation holds.
-    pub condition: Option<String>,
+    /// A row is rolled again until all of this notation holds.
+    pub conditions: Vec<String>,
     /// The format of the output.
     pub format: Format,
     /// How results are rounded.
@@ -54,7 +54,7 @@ impl Settings {
             seed,
             variables: Vec::new(),
             times: 1,
-            condition: None,
+            conditions: Vec::new(),
             format: Format::default(),
             precision: Precision::default(),
             show: false,
@@ -93,7 +93,7 @@ impl Settings {
         for (index, assignment) in self.variables.iter().enumerate() {
             let mut define = || {
                 let is_name = |name: &str| {
-                    !name.is_empty() && name.chars().all(|c| is_name_character(c) || ":.-".contains(c))
+                    !name.is_empty() && name.chars().all(|c| is_name_character(c) || ":.- ".contains(c))
                 };
                 let split = assignment
                     .split_once('=')

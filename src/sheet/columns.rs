@@ -1,24 +1,28 @@
 //! Plans each column of a sheet, with those before it in scope.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 use super::formats::{Interpreter, Meaning};
 use super::yaml::Entry;
 use super::{Part, Sheet};
 use crate::clippings::Place;
 use crate::error::{Error, Result, Span};
-use crate::notation::is_name_character;
 use crate::notation::tree::{Expr, Kind};
 use crate::number::{Precision, Rounding};
-use crate::plan::{Bounds, Cost, Plan};
+use crate::plan::{Bounds, Cost, Plan, variable_name};
 use crate::run::{Condition, Settings};
 use crate::table::Document;
 use crate::template::{Compiler, Library, Style, Template};
+use crate::text::nearest;
 
 #[derive(Debug, thiserror::Error)]
 enum Problem {
-    #[error("two columns have this name, and letter case does not tell them apart\nrename one")]
+    #[error(
+        "two columns have this name, as letter case, spaces and dashes do not tell names apart\nrename one"
+    )]
     Twice,
+    #[error("--set {0} is never used\ndid you mean the column `{1}`?")]
+    UnusedVariable(String, String),
     #[error("every column is hidden, so there is nothing to print\ntake the _ off the name of one")]
     AllHidden,
 }
@@ -50,8 +54,8 @@ struct Planner<'a> {
     settings: &'a Settings,
     compiler: Compiler<'a>,
     /// The variables that were set from outside.
-    set: HashSet<String>,
-    names: HashSet<String>,
+    set: BTreeSet<String>,
+    names: BTreeSet<String>,
     columns: Vec<Column>,
     cost: Cost,
     /// How many of the library's rolls and decks have been looked through for `@row`.
@@ -99,7 +103,8 @@ impl Planned {
         if planner.columns.iter().all(Column::is_hidden) {
             return Err(Error::new(Problem::AllHidden));
         }
-        let condition = planner.condition()?;
+        let condition = Condition::new(settings, &planner.compiler.scope, 0)?;
+        planner.check_for_slips()?;
         Ok(Self {
             columns: planner.columns,
             library: planner.compiler.library,
@@ -112,16 +117,21 @@ impl Planned {
 impl Planner<'_> {
     fn add(&mut self, entry: &Entry, part: &Part, document: usize) -> Result<()> {
         let place = Place { source: part.source.clone(), offset: entry.offset };
-        let name = entry.key.to_lowercase();
+        let name = variable_name(&entry.key);
         if !self.names.insert(name.clone()) {
             return Err(place.error(&entry.key, Problem::Twice));
         }
         let clippings = &mut self.compiler.library.clippings;
         let mut meaning = Interpreter { source: &part.source, clippings }.meaning(&entry.node)?;
-        let uses_itself = |kind: &Kind| matches!(kind, Kind::Variable { name: used, .. } if *used == name);
-        if self.set.contains(&name)
-            && matches!(&meaning, Meaning::Number(expr, _) if !expr.contains(&uses_itself))
-        {
+        let uses_itself =
+            |kind: &Kind| matches!(kind, Kind::Variable { name: used, .. } if variable_name(used) == name);
+        let is_default = match &meaning {
+            Meaning::Number(expr, _) => !expr.contains(&uses_itself),
+            Meaning::Text(texts, _) => {
+                !texts.iter().any(|(text, _)| text.to_lowercase().contains(&format!("@{name}")))
+            }
+        };
+        if is_default && self.set.contains(&name) {
             meaning = Meaning::Number(variable(&name), None);
         }
         let index = self.columns.len() + 1;
@@ -152,9 +162,12 @@ impl Planner<'_> {
                 (Content::Text(choice, templates), self.settings.precision, cost, None)
             }
         };
-        let spelled = variable_name(&name);
-        if spelled == name || !self.compiler.scope.has(&spelled) {
-            self.compiler.define(&spelled, value, index, cost);
+        let is_rounded = value.as_ref().is_some_and(|plan| !plan.bounds.whole) && !entry.key.starts_with('_');
+        self.compiler.define(&name, value, index, cost);
+        // Later columns and conditions see a number as it is printed.
+        if let Some((places, rounding)) = precision.places().filter(|_| is_rounded) {
+            let rounded = Plan::of(&variable(&name).rounded(places, rounding), &self.compiler.scope)?;
+            self.compiler.scope.define(&name, Some(rounded));
         }
         self.cost = self.cost + cost;
         Cost::working(self.cost.steps).check().map_err(|limit| place.error(&entry.key, limit))?;
@@ -176,26 +189,17 @@ impl Planner<'_> {
         is_own_numbered
     }
 
-    /// The condition sees the numbers as they are printed.
-    fn condition(&mut self) -> Result<Option<Condition>> {
-        let scope = &mut self.compiler.scope;
-        for column in
-            self.columns.iter().filter(|column| !column.is_hidden() && self.settings.condition.is_some())
-        {
-            let name = variable_name(&column.name);
-            if let Some((places, rounding)) = column.precision.places()
-                && let Ok(rounded) = Plan::of(&variable(&name).rounded(places, rounding), scope)
-            {
-                scope.define(&name, Some(rounded));
-            }
-        }
-        Condition::new(self.settings, scope, 0)
+    /// An unused variable with nearly a column's name was meant to replace that column.
+    fn check_for_slips(&self) -> Result<()> {
+        let notation = variable_name(&self.compiler.library.clippings.text);
+        let is_unused =
+            |name: &&String| !self.names.contains(*name) && !notation.contains(&format!("_{name}_"));
+        let columns = || self.names.iter().map(String::as_str).filter(|name| name.len() > 2);
+        let slip = self.set.iter().filter(is_unused).find_map(|name| Some((name, nearest(name, columns())?)));
+        slip.map_or(Ok(()), |(name, column)| {
+            Err(Error::new(Problem::UnusedVariable(name.clone(), column.into())))
+        })
     }
-}
-
-/// `@hit_points` is how the notation can say `Hit points`.
-fn variable_name(column: &str) -> String {
-    column.to_lowercase().replace(|c| !is_name_character(c), "_")
 }
 
 fn variable(name: &str) -> Expr {

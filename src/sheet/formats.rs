@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::input::Source;
 use crate::limits::{self, Limit};
 use crate::notation::distribution::{self, Format, Given, Parameter, same_name};
-use crate::notation::parse_expression;
-use crate::notation::tree::Expr;
+use crate::notation::tree::{Expr, Kind};
+use crate::notation::{is_expression, parse_expression};
 use crate::number::Rounding;
 use crate::template::is_template;
 use crate::text::{joined, suggestion};
@@ -31,9 +31,9 @@ enum Problem {
     #[error("this is text, and a number is needed here\ngive a number or a roll")]
     Text,
     #[error(
-        "`{0}` is not notation\nfor a word that never changes, write {{type: weighted, weights: {{{0}: 1}}}}"
+        "`{0}` could be text, or notation\nwrite {{type: weighted, weights: {{{0}: 1}}}} for the letter, or {1} in lower case for the roll"
     )]
-    Word(String),
+    LoneCapital(String, String),
 }
 
 pub enum Meaning {
@@ -68,13 +68,13 @@ impl Interpreter<'_> {
         match &node.value {
             Value::Empty => Err(place.error("", Problem::Empty)),
             Value::List => Err(place.error("[", Problem::List)),
-            Value::Scalar(text) if is_template(text) => Ok(Meaning::Text(vec![(text.clone(), place)], None)),
-            Value::Scalar(text) => match self.clippings.parse(text, &place) {
-                Err(_) if !text.is_empty() && text.chars().all(|c| c.is_alphabetic() || c == ' ') => {
-                    Err(place.error(text, Problem::Word(text.clone())))
-                }
-                parsed => Ok(Meaning::Number(parsed?, None)),
-            },
+            Value::Scalar(text) if is_template(text) || is_words(text) => {
+                Ok(Meaning::Text(vec![(text.clone(), place)], None))
+            }
+            Value::Scalar(text) if matches!(text.as_bytes(), [b'A'..=b'Z']) => {
+                Err(place.error(text, Problem::LoneCapital(text.clone(), text.to_lowercase())))
+            }
+            Value::Scalar(text) => Ok(Meaning::Number(self.clippings.parse(text, &place)?, None)),
             Value::Map(entries) => self.typed(entries, &place),
         }
     }
@@ -153,7 +153,23 @@ impl Interpreter<'_> {
     }
 }
 
-/// Of a weighted value. One with no digit is text, though `e` and `true` could be notation.
+/// Whether a value has nothing in it that a slip in a roll would have, and is no roll.
+fn is_words(value: &str) -> bool {
+    !value.is_empty()
+        && !value.contains(|c: char| c.is_ascii_digit() || "@+*()[]".contains(c))
+        && !is_expression(value)
+}
+
+/// Of a weighted value. `18-25` and `e` are text, though they could be notation.
 fn is_number(value: &str) -> bool {
-    value.contains(|c: char| c.is_ascii_digit()) && parse_expression(value, 0).is_ok()
+    let is_one_number = |expr: &Expr| match &expr.kind {
+        Kind::Negative(inner) => matches!(inner.kind, Kind::Number { .. }),
+        kind => matches!(kind, Kind::Number { .. }),
+    };
+    value.contains(|c: char| c.is_ascii_digit() || "@<".contains(c))
+        && parse_expression(value, 0).is_ok_and(|expr| {
+            is_one_number(&expr)
+                || expr.is_random()
+                || expr.contains(&|kind| matches!(kind, Kind::Variable { .. }))
+        })
 }

@@ -9,7 +9,7 @@ use super::problem::Problem;
 use super::view::{Chances, View};
 use super::{die, row_keys};
 use crate::clippings::{Clippings, Place};
-use crate::error::{Error, Mistakes, Result};
+use crate::error::{Error, Mistakes, Result, Span};
 use crate::number::Number;
 use crate::odds::Reach;
 use crate::plan::{Plan, Scope};
@@ -17,6 +17,8 @@ use crate::roll::Values;
 
 pub struct Picker {
     pub die: Plan,
+    /// All of the die as it is written.
+    pub span: Span,
     notation: String,
     reach: Reach,
     keys_read: usize,
@@ -68,8 +70,16 @@ impl Picker {
         } else {
             stranded = keys.iter().find_map(|(key, _)| out_of_reach(*key, &reach));
         }
-        let mut picker =
-            Self { die, notation, reach, keys_read: keys.len(), bands: Vec::new(), listed: None, stranded };
+        let mut picker = Self {
+            die,
+            span: expr.span,
+            notation,
+            reach,
+            keys_read: keys.len(),
+            bands: Vec::new(),
+            listed: None,
+            stranded,
+        };
         picker.cover(&keys, view)?;
         picker.list_rows();
         Ok(picker)

@@ -162,7 +162,7 @@ fn roll<'a>(picks: &'a [Pick], library: &'a Library, settings: &Settings, result
                 None => {
                     let values = filler.values(roller, &deck.picker.die, lanes)?;
                     if let Some(record) = roller.take_record() {
-                        let mut shown = shown::dice(&record, notation, Some(deck.picker.die.span));
+                        let mut shown = shown::dice(&record, notation, Some(deck.picker.span));
                         if settings.format != Format::Json {
                             shown
                                 .iter_mut()

@@ -9,7 +9,7 @@ use crate::clippings::Place;
 use crate::error::{Error, Result};
 use crate::input::Reader;
 use crate::limits::{self, Limit};
-use crate::plan::{Cost, Estimate, Plan, Scope};
+use crate::plan::{Cost, Estimate, Plan, Scope, variable_name};
 use crate::run::Settings;
 
 #[derive(Debug, thiserror::Error)]
@@ -127,7 +127,7 @@ impl<'a> Compiler<'a> {
             },
             Piece::Blank { times, blank, written } => {
                 let column =
-                    |roll: &str| self.text_columns.get(&roll.strip_prefix('@')?.to_lowercase()).copied();
+                    |roll: &str| self.text_columns.get(&variable_name(roll.strip_prefix('@')?)).copied();
                 let filling = match blank {
                     Blank::Roll(roll) if let (None, Some(column)) = (times, column(roll)) => {
                         self.library.parts.push(Part::Column(column));
