@@ -6,6 +6,7 @@ mod folder;
 mod hook;
 mod limits;
 mod messages;
+mod misreadings;
 mod odds;
 mod rolling;
 mod seeds;

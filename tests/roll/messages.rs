@@ -102,7 +102,7 @@ fn mistakes_in_sheets() {
         "a: \"{d6} gp\"\nb: \"@a+1\"",
         "a: d6\na: d4",
         "a:",
-        "race: Human",
+        "sex: F",
         "a:d6",
         "a: d6\n---\nb: d4",
     ];

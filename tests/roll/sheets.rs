@@ -124,3 +124,51 @@ fn links_are_relative_to_the_sheet() {
         .and("prep/names.md", "# Given\n- a\n- b{@x}\n");
     assert_eq!(folder.output(&["sheet", "prep/s.yaml", "--no-header"]), "2\tb2\n");
 }
+
+#[test]
+fn a_weighted_value_that_looks_like_a_range_is_text() {
+    Folder::with("s.yaml", "age: {type: weighted, weights: {7: 1, 18-25: 3}}")
+        .assert_shares(&["sheet", "s.yaml", "--no-header"], &[("7", 1), ("18-25", 3)]);
+}
+
+#[test]
+fn a_range_with_a_dash_is_refused() {
+    assert_says(&Folder::empty().refusal(&["sheet", "age=18-25"]), &["18~25"]);
+    assert_says(&Folder::with("t.txt", "{1-4} goblins").refusal(&["table", "t.txt"]), &["1~4"]);
+}
+
+#[test]
+fn plain_words_are_text() {
+    assert_eq!(
+        sheet("name: Bog hag, the half-drowned\nrank: B", &["--no-header"]),
+        "Bog hag, the half-drowned\tB\n"
+    );
+}
+
+#[test]
+fn a_lone_capital_that_is_notation_is_refused() {
+    for pair in ["sex=F", "rank=E"] {
+        assert_says(&Folder::empty().refusal(&["sheet", pair]), &["could be text"]);
+    }
+}
+
+#[test]
+fn later_columns_see_a_number_as_it_is_printed() {
+    assert_eq!(roll(&["sheet", "dmg=11d1/2", "hp=20-@dmg", "--round", "down", "--no-header"]), "5\t15\n");
+}
+
+#[test]
+fn set_finds_a_column_by_the_same_rule_as_a_variable_does() {
+    let pairs = ["sheet", "Hit points=d6", "c=@hit_points", "--set", "hit-points=50", "--no-header"];
+    assert_eq!(roll(&pairs), "50\t50\n");
+}
+
+#[test]
+fn two_columns_that_one_variable_would_name_are_refused() {
+    assert_says(&Folder::empty().refusal(&["sheet", "a b=1", "a-b=2"]), &["two columns"]);
+}
+
+#[test]
+fn an_unused_variable_with_nearly_a_columns_name_is_refused() {
+    assert_says(&Folder::empty().refusal(&["sheet", "level=1", "--set", "levl=5"]), &["`level`"]);
+}
