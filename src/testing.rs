@@ -80,7 +80,7 @@ pub fn small_rolls() -> impl Strategy<Value = String> {
             "**-1", "//2", "%%2",
         ][..],
     );
-    let count = select(&["", "", "", "cs2", "cs<2", "cs!=1"][..]);
+    let count = select(&["", "", "", "cs2", "cs<=1", "cs!=1"][..]);
     let pool = (dice, landing, prop::collection::vec(step, 0..4), count)
         .prop_map(|(dice, landing, steps, count)| format!("{dice}{landing}{}{count}", steps.concat()));
     let simple =
