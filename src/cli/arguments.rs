@@ -70,16 +70,6 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
     arguments.iter().map(AsRef::as_ref).map(role).collect()
 }
 
-/// The arguments, if they are plainly neither options nor a subcommand. Setting up the parser
-/// of options takes longer than most rolls do.
-pub fn just_rolls() -> Option<Vec<String>> {
-    let plain = |argument: OsString| {
-        argument.into_string().ok().filter(|text| !text.starts_with('-') && text != HELP)
-    };
-    let arguments: Vec<String> = std::env::args_os().skip(1).map(plain).collect::<Option<_>>()?;
-    arguments.first()?.contains(|c: char| c.is_ascii_digit()).then_some(arguments)
-}
-
 /// Puts the subcommand first, and whatever is not an option after a `--`.
 pub fn for_clap(grammar: &mut Command, arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let arguments: Vec<OsString> = arguments.into_iter().skip(1).collect();

@@ -20,15 +20,9 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches};
 use dicemaster::ErrorKind;
 
-use flags::{Cli, Command, RollFlags, ScriptFlags};
+use flags::{Cli, Command};
 
 pub fn run() -> Result<()> {
-    if let Some(rolls) = arguments::just_rolls() {
-        return rolls::run(&RollFlags {
-            script: ScriptFlags { rolls, files: Vec::new() },
-            ..RollFlags::default()
-        });
-    }
     let mut grammar = Cli::command();
     let arguments = arguments::for_clap(&mut grammar, std::env::args_os());
     let matches = match grammar.try_get_matches_from_mut(arguments) {
