@@ -198,9 +198,12 @@ fn a_terminal_gets_columns_and_colour_unless_no_color_is_set() {
 }
 
 #[test]
-fn a_long_redirected_run_shows_its_progress() {
+fn a_long_redirected_run_shows_its_progress_and_the_time_left() {
     let folder = Folder::empty();
     let mut command = folder.command("sh");
     command.args(["-c", "exec roll --jobs 1 -n 999999999999 d6 > /dev/null"]);
-    Screen::of(command).wait_for("0%, ");
+    let mut screen = Screen::of(command);
+    screen.wait_for("0%, ");
+    let left = screen.wait_for(" left");
+    assert!(!left.ends_with('s'), "a trillion dice take more than {left}");
 }
