@@ -7,6 +7,7 @@ mod cli {
     pub mod flags;
     pub mod hook {
         pub mod quote;
+        mod slips;
         mod words;
     }
 }
@@ -24,6 +25,6 @@ static GRAMMAR: LazyLock<clap::Command> = LazyLock::new(|| {
 libfuzzer_sys::fuzz_target!(|arguments: &str| {
     let line = format!("roll {arguments}");
     let quoted = cli::hook::quote::quoted(&GRAMMAR, &line);
-    assert_eq!(quoted.replace('\'', ""), line.replace('\'', ""), "more than quotes changed");
+    assert_eq!(quoted.replace(['\'', '"'], ""), line.replace(['\'', '"'], ""), "more than quotes changed");
     assert!(quoted.len() >= line.len() && (quoted.len() - line.len()) % 2 == 0);
 });

@@ -1,6 +1,7 @@
 //! `roll init`: completions, and a hook that quotes notation when Enter is pressed.
 
 mod quote;
+mod slips;
 mod words;
 
 use clap::CommandFactory;

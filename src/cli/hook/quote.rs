@@ -1,13 +1,14 @@
 //! Puts quotes around the notation in a command line, and changes nothing else.
 //!
 //! Each `;`, `>` and their kin could end the command. The last one that leaves only notation
-//! before it is taken to, and if none does the line stays as it is.
+//! before it is taken to. If none does, only the marks that could do harm are quoted.
 
 use std::ops::Range;
 
 use clap::Command;
 use dicemaster::Script;
 
+use super::slips::defused;
 use super::words::{OPERATORS, Word, words};
 use crate::cli::arguments::{HELP, Role, roles};
 
@@ -15,7 +16,7 @@ use crate::cli::arguments::{HELP, Role, roles};
 const LONGEST_LINE: usize = 2048;
 
 pub fn quoted(grammar: &Command, line: &str) -> String {
-    let is_ours = line.starts_with("roll ") && line.len() <= LONGEST_LINE;
+    let is_ours = line.trim_start_matches(' ').starts_with("roll ") && line.len() <= LONGEST_LINE;
     let ends = if is_ours { possible_ends(line) } else { Vec::new() };
     let parts = ends.into_iter().rev().find_map(|end| parts_to_quote(grammar, &line[..end]));
     let mut line = line.to_owned();
@@ -23,7 +24,7 @@ pub fn quoted(grammar: &Command, line: &str) -> String {
         line.insert(part.end, '\'');
         line.insert(part.start, '\'');
     }
-    line
+    defused(&line)
 }
 
 /// Where the command might end, up to the first place where it surely does.
