@@ -189,6 +189,9 @@ pub struct InitFlags {
     /// Print this command line with its notation quoted, as the hook does
     #[arg(long, value_name = "LINE")]
     pub quote: Option<String>,
+    /// The words after `roll`, one each time: print what the last could become
+    #[arg(long, value_name = "WORD", hide = true, conflicts_with = "quote")]
+    pub complete: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

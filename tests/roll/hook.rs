@@ -15,6 +15,7 @@ fn notation_gets_quotes() {
         "roll '12d50<<35>>10'",
         "roll '(d6+1)*2'",
         "roll '7d10!!k3'",
+        "  roll 'd6;2'",
         "roll odds 'd20+5>=15'",
         "roll '/?'",
         "roll '4d6!k3>=12'",
@@ -65,11 +66,68 @@ fn the_shells_own_meanings_stand() {
         "roll d6\\;2",
         "roll Bob's: d6;2",
         "roll !!",
-        "roll (d6)*2>=7 oops",
+        "roll d6 -n !$",
+        "roll d6 --seed=!$ --seed $!",
+        "roll d6>1.txt",
+        "roll d6; echo hi!!",
+        "echo roll 3d6!!",
+        "echo 'a; roll 3d6!!'",
+        "cat <<END\nroll 3d6!!\nEND",
         "roll -f *.roll",
         "roll --seed a;2 d6",
         "rolling d6;2",
     ] {
         assert_eq!(quoted(line), line);
+    }
+}
+
+#[test]
+fn marks_that_touch_dice_get_quotes_even_in_a_slip() {
+    for expected in [
+        "roll 3d6'!!' + STR",
+        "roll 3d6'!'r oops >> out",
+        "roll 3s6'!!'",
+        "roll 4dF'!!' d%'!!' d[1,2]'!!' oops",
+        "roll '!'2d6 oops",
+        "roll ${n}d6'!!'",
+        "roll $(echo 3)d6'!!'",
+        "roll a\\ b 3d6'!!'",
+        "roll 3d6'!!>='7 oops",
+        "roll d20+STR'>='15 oops",
+        "roll 12d6cs'>'5 oops",
+        "roll oops+3d6'!!'>out oops",
+        "cd .. && time roll 3d6'!!'",
+        "echo a\nroll 3d6'!!'",
+        &format!("roll 3d6'!!'{}", " oops".repeat(500)),
+    ] {
+        assert_eq!(quoted(&expected.replace('\'', "")), expected);
+        assert_eq!(quoted(expected), expected);
+    }
+}
+
+#[test]
+fn double_quotes_are_opened_for_a_mark_that_they_do_not_hide() {
+    assert_eq!(quoted(r#"roll "3d6!!>5 + $x""#), r#"roll "3d6"'!!'">5 + $x""#);
+}
+
+#[test]
+fn a_word_is_completed_from_what_stands_before_it() {
+    for (words, expected) in [
+        ("t", "table"),
+        ("--seed 1 od", "odds"),
+        ("d6 od", ""),
+        ("--uni", ""),
+        ("table loot.md --uni", "--unique"),
+        ("table lo", ""),
+        ("odds --format j", "json"),
+        ("--round=", "--round=down --round=up --round=nearest"),
+        ("init ", "bash zsh fish"),
+        ("init bash --c", ""),
+    ] {
+        let words = Vec::from_iter(words.split(' ').map(|word| format!("--complete={word}")));
+        let printed =
+            roll(&Vec::from_iter(["init", "zsh"].into_iter().chain(words.iter().map(|word| &**word))));
+        let offered = Vec::from_iter(printed.lines().filter_map(|line| line.split('\t').next()));
+        assert_eq!(offered.join(" "), expected, "{words:?}");
     }
 }

@@ -28,7 +28,13 @@ fn start_up_file(shell: &str, settings: &str) -> (&'static str, String) {
 
 impl Shell {
     fn start(name: &str, settings: &str) -> Option<Self> {
-        let (file, contents) = start_up_file(name, settings);
+        Self::start_between(name, settings, "")
+    }
+
+    /// With settings before the hook, and after it.
+    fn start_between(name: &str, before: &str, after: &str) -> Option<Self> {
+        let (file, contents) = start_up_file(name, before);
+        let contents = format!("{contents}\n{after}\n");
         // With this folder there, fish does not set about reading every man page.
         let folder = Folder::with(file, contents).and(".local/share/fish/generated_completions/none", "");
         if folder.command(name).arg("--version").output().is_err() {
@@ -78,11 +84,7 @@ fn bash_takes_notation_as_typed() {
 
 #[test]
 fn zsh_takes_notation_as_typed() {
-    let Some(mut zsh) = notation_works_as_typed("zsh", "bindkey -e; autoload -U compinit; compinit -u")
-    else {
-        return;
-    };
-    assert_eq!(zsh.enter("echo $_comps[roll] >out"), "_roll\n");
+    notation_works_as_typed("zsh", "bindkey -e");
 }
 
 #[test]
@@ -115,4 +117,99 @@ fn the_users_own_binding_of_enter_keeps_working() {
         shell.screen.wait_for("rolled");
         assert_eq!(shell.folder.read("out"), "own\n1 1\n", "{name}");
     }
+}
+
+#[test]
+fn a_slip_does_not_bring_back_the_last_lines_redirection() {
+    for name in ["bash", "zsh"] {
+        let Some(mut shell) = Shell::start(name, "") else { continue };
+        for slip in ["roll 3d6!! + STR", " roll 3d6!! + STR", "true; roll ${n}d6!! + STR"] {
+            assert_eq!(shell.enter(&format!("roll d1;2 > out\r{slip}")), "1 1\n", "{name}: {slip}");
+        }
+        assert_eq!(shell.enter("roll \"0*3d6!!+1\" >out"), "1\n", "{name}");
+    }
+}
+
+#[test]
+fn files_options_and_values_complete_after_a_subcommand() {
+    for (name, settings) in
+        [("bash", ""), ("zsh", "bindkey -e; autoload -U compinit; compinit -u"), ("fish", "")]
+    {
+        let Some(mut shell) = Shell::start(name, settings) else { continue };
+        std::fs::write(shell.folder.path("loot list.txt"), "gem\n").unwrap();
+        assert_eq!(shell.enter("roll tab\tlo\t--uni\t>out"), "gem\n", "{name}");
+        for keys in ["--format j\t", "--format=j\t"] {
+            let expected = roll(&["odds", "d2", "--format", "json"]);
+            assert_eq!(shell.enter(&format!("roll odds d2 {keys} >out")), expected, "{name}: {keys}");
+        }
+    }
+}
+
+#[test]
+fn the_users_aliases_and_functions_do_not_reach_into_the_hook() {
+    let names = "grep head sed bind local printf read command autoload zmodload";
+    let aliases = format!("alias builtin=false; for name in {names}; do alias $name=false; done");
+    let functions = format!("for name in {names}; do eval \"$name() {{ false; }}\"; done");
+    for (name, settings) in [
+        ("bash", "alias grep='grep -n'; set -u"),
+        ("bash", &aliases),
+        ("bash", &functions),
+        ("zsh", &aliases),
+        ("zsh", "command() { false; }; setopt ksh_arrays no_unset"),
+        ("fish", "function tail; end; function contains; false; end"),
+    ] {
+        let Some(mut shell) = Shell::start(name, settings) else { continue };
+        assert_eq!(shell.enter("roll d1;2 >out"), "1 1\n", "{name}: {settings}");
+    }
+}
+
+#[test]
+fn bash_leaves_alone_a_key_whose_binding_it_cannot_find() {
+    let Some(mut bash) = Shell::start("bash", r"bind -r '\C-j'") else { return };
+    assert_eq!(bash.enter("bind -s | grep 1991 | cut -d: -f1 >out"), "\"\\C-m\"\n");
+}
+
+#[test]
+fn bash_keeps_a_shell_command_that_is_bound_to_enter() {
+    let Some(mut bash) = Shell::start("bash", r#"bind -x '"\C-j": echo "own" >out'"#) else { return };
+    assert_eq!(bash.enter("\n"), "own\n");
+}
+
+#[test]
+fn a_here_document_is_left_alone_when_the_second_prompt_is_set_later() {
+    let Some(mut bash) = Shell::start_between("bash", "", "PS2='more> '") else { return };
+    assert_eq!(bash.enter("cat >out <<END\rroll d6;2\rEND"), "roll d6;2\n");
+}
+
+/// As bash-preexec does, this takes what runs next after its own prompt command for the user's.
+const PREEXEC: &str = r#"
+bash_preexec_imported=defined
+arm() { for each in "${precmd_functions[@]}"; do $each; done; armed=1; }
+trap '[[ $armed && ! $READLINE_POINT ]] && armed= && echo "$BASH_COMMAND" >>seen' DEBUG
+PROMPT_COMMAND=arm"#;
+
+#[test]
+fn bash_preexec_sees_the_first_command() {
+    let Some(mut bash) = Shell::start("bash", PREEXEC) else { return };
+    bash.enter("roll d1;2");
+    assert_eq!(bash.folder.read("seen").lines().next(), Some("roll 'd1;2'"));
+}
+
+#[test]
+fn bash_moves_its_prompt_past_output_that_has_no_final_newline() {
+    let Some(mut bash) = Shell::start("bash", "") else { return };
+    bash.screen.press("printf 'ke''pt'\r");
+    bash.screen.wait_for("kept");
+    // A whole width of spaces wraps to the next line, which is then the one that Enter redraws.
+    assert!(bash.screen.wait_for("ready% ").starts_with(&" ".repeat(200)));
+}
+
+#[test]
+fn fish_leaves_no_suggestion_on_a_line_that_was_quoted() {
+    let Some(mut fish) = Shell::start("fish", "") else { return };
+    fish.enter("roll 'd1;2' --total >out");
+    fish.screen.press("roll d1;2\r");
+    let drawn = fish.screen.wait_for("1 1\r\n");
+    let (_, since_quoted) = drawn.split_once('\'').unwrap();
+    assert!(!since_quoted.contains("--total"), "{drawn:?}");
 }

@@ -1,13 +1,25 @@
+# `builtin` keeps out the user's functions.
+
+function _roll_complete
+    set -l words (builtin commandline -opc)[2..]
+    set -l typed (builtin commandline -ct)
+    command roll init fish --complete=$words --complete="$typed" 2>/dev/null | string match -e ''
+end
+
+builtin complete --command roll --no-files --condition '_roll_complete >/dev/null' --arguments '(_roll_complete)'
+
 # Quotes the line, and then runs the commands that Enter was bound to.
 function _roll_quote
-    set -l line (commandline | string collect)
-    if string match -q 'roll *' -- $line; and not commandline --paging-mode
+    set -l line (builtin commandline | string collect)
+    if string match -q '*roll *' -- $line; and not builtin commandline --paging-mode
         and set -l quoted (command roll init fish --quote=$line 2>/dev/null | string collect)
-        commandline --replace -- $quoted
+        and test "$quoted" != "$line"
+        builtin commandline --replace -- $quoted
+        builtin commandline --function suppress-autosuggestion
     end
     for action in $argv
-        if contains -- $action (bind --function-names)
-            commandline --function $action
+        if builtin contains -- $action (builtin bind --function-names)
+            builtin commandline --function $action
         else
             eval $action
         end
@@ -20,11 +32,12 @@ function _roll_bind --on-event fish_prompt
     string match -q '3.*' $version; or set keys enter ctrl-j
     for mode in default insert
         for key in $keys
-            bind --silent --mode $mode $key | string replace -r '^bind (--preset )?' '' | tail -n 1 | read -lat old
+            set -l bindings (builtin bind --silent --mode $mode $key)
+            and string replace -r '^bind (--preset )?' '' -- $bindings[-1] | read -lat old
             and not string match -q '_roll_quote *' -- $old
             and argparse M= m= -- $old
-            and bind --mode $mode -m$_flag_m $key "_roll_quote $(string escape -- $argv[2..] | string join ' ')"
+            and builtin bind --mode $mode -m$_flag_m $key "_roll_quote $(string escape -- $argv[2..] | string join ' ')"
         end
     end
-    functions --erase _roll_bind
+    builtin functions --erase _roll_bind
 end
