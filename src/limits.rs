@@ -5,7 +5,7 @@ use crate::text::thousands;
 /// Dice or repeated arguments in one result, rerolls and explosions included.
 pub const DICE: u64 = 10_000_000;
 /// Steps of work for one printed result or row.
-pub const STEPS: u64 = 100_000_000;
+pub const WORK: u64 = 100_000_000;
 /// Explosions that one original die may set off.
 pub const EXPLOSIONS: u64 = 200;
 /// Depth of brackets, powers, signs, YAML and links.
@@ -36,7 +36,7 @@ pub const LISTED_DICE: u64 = 100_000;
 /// Different results of a roll, or of any part of it, in exact odds.
 pub const OUTCOMES: u64 = 1_000_000;
 /// Steps of work for the exact odds of one roll.
-pub const ODDS_STEPS: u64 = 3_000_000_000;
+pub const ODDS_WORK: u64 = 3_000_000_000;
 /// Bytes in the odds of all the rolls of one run.
 pub const ODDS_BYTES: usize = 256 << 20;
 /// Decimal places.
@@ -53,9 +53,9 @@ pub enum Limit {
     Dice,
     #[error(
         "one result or row may take at most {} steps of work\nuse fewer dice, modifiers, attempts or links",
-        thousands(STEPS)
+        thousands(WORK)
     )]
-    Steps,
+    Work,
     #[error("this is nested more than {NESTING} deep\nuse fewer brackets, signs or links inside one another")]
     Nesting,
     #[error(

@@ -4,18 +4,18 @@ use std::cmp::Reverse;
 use std::io::Write;
 use std::path::Path;
 
-use crate::error::{Error, Result};
-use crate::input::{Reader, Source};
+use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Reader, Source};
+use crate::eval::{self, Purpose};
 use crate::limits::{self, Limit};
-use crate::notation::tree::{Expr, LaidOut};
-use crate::notation::{is_notation, lines_of_arguments, parse_line};
 use crate::odds::Question;
-use crate::odds::report::{Answer, OddsView, Report};
+use crate::output::odds::{Answer, OddsView, Report};
 use crate::output::{Format, Grid, Label};
+use crate::pipeline::grid::{GridRun, Placed};
+use crate::pipeline::{Output, Settings};
 use crate::plan::{Plan, Scope, repeat_count};
-use crate::roll::{self, Purpose};
-use crate::run::grid::{GridRun, Placed};
-use crate::run::{Output, Settings};
+use crate::syntax::tree::{Expr, LaidOut};
+use crate::syntax::{is_notation, lines_of_arguments, parse_line};
 use crate::text::printable;
 
 /// Lines of rolls with their labels and layouts, such as `Stats: 4d6t3;6x10`.
@@ -205,7 +205,7 @@ impl<'a> Entry<'a> {
         let count = |stream: u64, expr: &Option<Expr>| {
             let Some(expr) = expr else { return Ok(1) };
             let stream = || settings.seed.streams(self.number, Purpose::Layout).at(stream);
-            let value = roll::once(&Plan::of(expr, scope)?, stream).map_err(Error::refused)?;
+            let value = eval::once(&Plan::of(expr, scope)?, stream).map_err(Error::refused)?;
             repeat_count(value).map_err(|fault| Error::at(expr.span, fault))
         };
         let LaidOut { times, expr, columns, rows } = self.roll;

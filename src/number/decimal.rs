@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Fault, Form, Number, binary_fraction};
+use super::{Fault, Number, Repr, binary_fraction};
 use crate::limits::{self, Limit};
 
 /// Which way to round.
@@ -23,10 +23,10 @@ pub struct Precision(Option<(u32, Rounding)>);
 
 impl Precision {
     /// Exactly this many places, padded with zeros.
-    pub fn fixed(places: u32, rounding: Rounding) -> crate::Result<Self> {
+    pub fn fixed(places: u32, rounding: Rounding) -> crate::diagnostic::Result<Self> {
         match places {
             0..=limits::PLACES => Ok(Self(Some((places, rounding)))),
-            _ => Err(crate::Error::new(Limit::Places)),
+            _ => Err(crate::diagnostic::Error::new(Limit::Places)),
         }
     }
 
@@ -80,19 +80,19 @@ impl Decimal {
             _ => 0,
         };
         let (negative, magnitude) = match value.0 {
-            Form::Exact(above, below) => {
+            Repr::Exact(above, below) => {
                 let below = below.get().unsigned_abs();
                 let nudged = scaled(above) + nudge(above < 0, below.into());
                 let narrow = u64::try_from(nudged).map(|nudged| (nudged / below).into());
                 (above < 0, narrow.unwrap_or_else(|_| nudged / u128::from(below)))
             }
-            Form::Real(real)
+            Repr::Real(real)
                 if rounding == Rounding::Nearest
                     && let Some(units) = Self::nearest_units(real, places) =>
             {
                 return Self { units: units.into(), places };
             }
-            Form::Real(real) => {
+            Repr::Real(real) => {
                 let (mantissa, shift) = binary_fraction(real);
                 let shift = shift.min(120);
                 (real < 0.0, (scaled(mantissa) + nudge(real < 0.0, 1 << shift)) >> shift)

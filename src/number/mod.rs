@@ -39,10 +39,10 @@ pub enum Fault {
 
 /// A result: a whole number, an exact fraction, or a finite floating-point number.
 #[derive(Clone, Copy, Debug)]
-pub struct Number(Form);
+pub struct Number(Repr);
 
 #[derive(Clone, Copy, Debug)]
-enum Form {
+enum Repr {
     /// The denominator is positive, and 1 just when the number is whole. Fractions are reduced
     /// only when they outgrow 64 bits, because reducing costs more than all the rest.
     Exact(i64, NonZeroI64),
@@ -56,20 +56,20 @@ impl Number {
     pub(crate) const ZERO: Self = Self::whole(0);
     pub(crate) const ONE: Self = Self::whole(1);
     /// Sorts below every number, and never comes out of a calculation.
-    pub(crate) const LOWEST: Self = Self(Form::Real(f64::NEG_INFINITY));
+    pub(crate) const LOWEST: Self = Self(Repr::Real(f64::NEG_INFINITY));
 
     /// Past this, floating point skips whole numbers.
     pub(crate) const LARGEST_REAL: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
     pub(crate) const fn whole(value: i64) -> Self {
-        Self(Form::Exact(value, UNIT))
+        Self(Repr::Exact(value, UNIT))
     }
 
     #[inline]
     pub(crate) fn real(value: f64) -> Result<Self, Fault> {
         if value.abs() <= Self::LARGEST_REAL {
             let whole = value as i64;
-            Ok(if whole as f64 == value { Self::whole(whole) } else { Self(Form::Real(value)) })
+            Ok(if whole as f64 == value { Self::whole(whole) } else { Self(Repr::Real(value)) })
         } else if value.is_nan() {
             Err(Fault::Impossible("the result is not a number\nkeep powers and roots to positive numbers"))
         } else if value.abs() < i64::MAX as f64 {
@@ -85,7 +85,7 @@ impl Number {
             (Ok(above), Ok(Some(UNIT))) => Ok(Self::whole(above)),
             (Ok(above), Ok(Some(below))) if below.is_positive() => Ok(match above.div_rem(&below.get()) {
                 (whole, 0) => Self::whole(whole),
-                _ => Self(Form::Exact(above, below)),
+                _ => Self(Repr::Exact(above, below)),
             }),
             _ => Self::reduced(numerator, denominator),
         }
@@ -99,7 +99,7 @@ impl Number {
         let common = numerator.gcd(&denominator) * denominator.signum();
         let (above, below) = (numerator / common, denominator / common);
         match (i64::try_from(above), i64::try_from(below).map(NonZeroI64::new)) {
-            (Ok(above), Ok(Some(below))) => Ok(Self(Form::Exact(above, below))),
+            (Ok(above), Ok(Some(below))) => Ok(Self(Repr::Exact(above, below))),
             _ if below == 1 => Err(Fault::Overflow),
             _ => Self::real(above as f64 / below as f64),
         }
@@ -109,7 +109,7 @@ impl Number {
     #[inline]
     pub fn to_i64(self) -> Option<i64> {
         match self.0 {
-            Form::Exact(value, UNIT) => Some(value),
+            Repr::Exact(value, UNIT) => Some(value),
             _ => None,
         }
     }
@@ -118,8 +118,8 @@ impl Number {
     #[inline]
     pub fn to_f64(self) -> f64 {
         match self.0 {
-            Form::Exact(above, below) => above as f64 / below.get() as f64,
-            Form::Real(value) => value,
+            Repr::Exact(above, below) => above as f64 / below.get() as f64,
+            Repr::Real(value) => value,
         }
     }
 
@@ -130,14 +130,14 @@ impl Number {
 
     /// Numerator and denominator in lowest terms, unless the number is floating point.
     pub(crate) fn to_fraction(self) -> Option<(i64, i64)> {
-        let Form::Exact(above, below) = self.0 else { return None };
+        let Repr::Exact(above, below) = self.0 else { return None };
         let common = (above % below.get()).gcd(&below.get());
         Some((above / common, below.get() / common))
     }
 
     #[inline]
     fn wide_fraction(self) -> Option<(i128, i128)> {
-        let Form::Exact(above, below) = self.0 else { return None };
+        let Repr::Exact(above, below) = self.0 else { return None };
         Some((above.into(), below.get().into()))
     }
 }
@@ -165,13 +165,13 @@ impl Ord for Number {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self.0, other.0) {
-            (Form::Exact(a, b), Form::Exact(c, d)) if b == d => a.cmp(&c),
-            (Form::Exact(a, b), Form::Exact(c, d)) => {
+            (Repr::Exact(a, b), Repr::Exact(c, d)) if b == d => a.cmp(&c),
+            (Repr::Exact(a, b), Repr::Exact(c, d)) => {
                 (i128::from(a) * i128::from(d.get())).cmp(&(i128::from(c) * i128::from(b.get())))
             }
-            (Form::Exact(a, b), Form::Real(real)) => compare_fraction(a, b, real),
-            (Form::Real(real), Form::Exact(a, b)) => compare_fraction(a, b, real).reverse(),
-            (Form::Real(left), Form::Real(right)) => left.total_cmp(&right),
+            (Repr::Exact(a, b), Repr::Real(real)) => compare_fraction(a, b, real),
+            (Repr::Real(real), Repr::Exact(a, b)) => compare_fraction(a, b, real).reverse(),
+            (Repr::Real(left), Repr::Real(right)) => left.total_cmp(&right),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::budget::{Budget, Worked};
+use super::budget::{Budget, Solved};
 use super::weight::{Weight, by_doubling};
 
 /// `mantissa * 2^exponent`, with a mantissa from 1 up to 2, or else 0.
@@ -85,7 +85,7 @@ impl Weight for Float {
         Self::new(self.mantissa / total.mantissa, self.exponent).in_units(total.exponent)
     }
 
-    fn convolve(left: &[Self], right: &[Self], budget: &mut Budget) -> Worked<Vec<Self>> {
+    fn convolve(left: &[Self], right: &[Self], budget: &mut Budget) -> Solved<Vec<Self>> {
         let is_square = std::ptr::eq(left, right);
         let (mut left, mut right) = (Plain::new(left), Plain::new(right));
         if left.work_as_factors(&right) > right.work_as_factors(&left) {
@@ -119,11 +119,11 @@ impl Weight for Float {
         Ok(weights.collect())
     }
 
-    fn power(base: &[Self], exponent: u64, budget: &mut Budget) -> Worked<Vec<Self>> {
+    fn power(base: &[Self], exponent: u64, budget: &mut Budget) -> Solved<Vec<Self>> {
         by_doubling(&base.to_vec(), exponent, |left, right| Self::convolve(left, right, budget))
     }
 
-    fn steps(_: f64, _: f64) -> f64 {
+    fn work(_: f64, _: f64) -> f64 {
         6.0
     }
 }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::budget::{Budget, Worked};
+use super::budget::{Budget, Solved};
+use super::distribution::Distribution;
 use super::lattice::{Polynomial, Unit};
-use super::spread::Spread;
 use super::weight::Weight;
+use crate::eval::scoring::{fold, score};
 use crate::number::{Number, Operator};
 use crate::plan::pool::{Selection, Step};
-use crate::roll::scoring::{fold, score};
 
 /// Which dice stay, by their rank from the lowest.
 pub struct Kept {
@@ -47,10 +47,10 @@ impl Kept {
 }
 
 /// `faces` go from the lowest to the highest, each with its worth and its weight.
-pub fn total<W: Weight>(faces: &[(Number, W)], kept: &Kept, budget: &mut Budget) -> Worked<Spread<W>> {
+pub fn total<W: Weight>(faces: &[(Number, W)], kept: &Kept, budget: &mut Budget) -> Solved<Distribution<W>> {
     let unit = Unit::of(faces.iter().map(|(worth, _)| *worth))?;
     let mut faces =
-        faces.iter().map(|(worth, weight)| Ok((unit.count(*worth)?, weight))).collect::<Worked<Vec<_>>>()?;
+        faces.iter().map(|(worth, weight)| Ok((unit.count(*worth)?, weight))).collect::<Solved<Vec<_>>>()?;
     let (dice, count) = (kept.dice, kept.below(kept.dice));
     let polynomial = if count == 0 {
         Polynomial::term(0, W::one())
@@ -62,7 +62,7 @@ pub fn total<W: Weight>(faces: &[(Number, W)], kept: &Kept, budget: &mut Budget)
     } else {
         by_rank(&faces, kept, budget)?
     };
-    Spread::new(polynomial.into_outcomes(unit)?, budget)
+    Distribution::new(polynomial.into_outcomes(unit)?, budget)
 }
 
 /// Keeps the `count` dice that come first in the order of `faces`. For each face that the last
@@ -72,10 +72,10 @@ fn from_one_end<W: Weight>(
     dice: u64,
     count: u64,
     budget: &mut Budget,
-) -> Worked<Polynomial<W>> {
+) -> Solved<Polynomial<W>> {
     let words = W::sum(faces.iter().map(|(_, weight)| *weight)).words_of_power(dice);
     budget
-        .spend(faces.len() as f64 * count as f64 * (dice - count + 20) as f64 * 3.0 * W::steps(words, 2.0))?;
+        .spend(faces.len() as f64 * count as f64 * (dice - count + 20) as f64 * 3.0 * W::work(words, 2.0))?;
     let mut behind = vec![W::zero(); faces.len()];
     for index in (1..faces.len()).rev() {
         behind[index - 1] = W::sum([&behind[index], faces[index].1]);
@@ -110,7 +110,7 @@ fn at_most_behind<W: Weight>(dice: u64, most: u64, level: &W, behind: &W) -> W {
 }
 
 /// Any ranks. Deals out the dice from the lowest face up, with a polynomial for each number dealt.
-fn by_rank<W: Weight>(faces: &[(i128, &W)], kept: &Kept, budget: &mut Budget) -> Worked<Polynomial<W>> {
+fn by_rank<W: Weight>(faces: &[(i128, &W)], kept: &Kept, budget: &mut Budget) -> Solved<Polynomial<W>> {
     let dice = kept.dice as usize;
     budget.spend(faces.len() as f64 * (dice as f64).powi(2) * 20.0)?;
     let mut dealt = vec![Polynomial::ZERO; dice + 1];
@@ -135,16 +135,16 @@ fn by_rank<W: Weight>(faces: &[(i128, &W)], kept: &Kept, budget: &mut Budget) ->
 
 /// Any steps at all: scores every hand of dice, in whatever order they fell, with the roller's code.
 pub fn hand_by_hand<W: Weight>(
-    die: &Spread<W>,
+    die: &Distribution<W>,
     dice: u64,
     steps: &[Step],
     budget: &mut Budget,
-) -> Worked<Spread<W>> {
+) -> Solved<Distribution<W>> {
     let (faces, words) = (&die.outcomes, die.total.words_of_power(dice));
     let hands = (1..=dice.min(faces.len() as u64 - 1))
         .fold(1.0, |hands, k| hands * (dice + faces.len() as u64 - k) as f64 / k as f64);
     budget.afford(hands, words)?;
-    budget.spend(hands * (100.0 + dice as f64 * (20.0 * steps.len() as f64 + 2.0 * W::steps(words, 2.0))))?;
+    budget.spend(hands * (100.0 + dice as f64 * (20.0 * steps.len() as f64 + 2.0 * W::work(words, 2.0))))?;
     let (mut hand, mut outcomes) = (vec![0; dice as usize], Vec::new());
     loop {
         let mut ways = W::one();
@@ -163,7 +163,7 @@ pub fn hand_by_hand<W: Weight>(
         outcomes.push((fold(values, 1, Operator::Add, &mut on_fault)[0], ways));
         fault.map_or(Ok(()), Err)?;
         let Some(place) = hand.iter().rposition(|&face| face + 1 < faces.len()) else {
-            return Spread::new(outcomes, budget);
+            return Distribution::new(outcomes, budget);
         };
         let next = hand[place] + 1;
         hand[place..].fill(next);

@@ -2,7 +2,7 @@
 
 use num_integer::Integer;
 
-use super::budget::{Budget, Stop, Worked, check_outcomes};
+use super::budget::{Budget, Solved, Unsolved, check_outcomes};
 use super::weight::Weight;
 use crate::number::Number;
 
@@ -15,7 +15,7 @@ pub struct Unit {
 
 impl Unit {
     /// The largest that measures all the values.
-    pub fn of(values: impl IntoIterator<Item = Number>) -> Worked<Self> {
+    pub fn of(values: impl IntoIterator<Item = Number>) -> Solved<Self> {
         let widen = |(above, below): (u64, u64), value: Number| match value.to_i64() {
             Some(_) if above == 1 => Some((above, below)),
             _ => {
@@ -24,21 +24,21 @@ impl Unit {
                 Some((above.gcd(&top.unsigned_abs()), below.checked_mul(bottom / below.gcd(&bottom))?))
             }
         };
-        let (above, below) = values.into_iter().try_fold((0, 1), widen).ok_or(Stop::TooCostly)?;
+        let (above, below) = values.into_iter().try_fold((0, 1), widen).ok_or(Unsolved::TooCostly)?;
         Ok(Self { above: above.max(1).into(), below: below.into() })
     }
 
     /// How many units one of those values is.
-    pub fn count(self, value: Number) -> Worked<i128> {
+    pub fn count(self, value: Number) -> Solved<i128> {
         if let (Some(whole), 1, 1) = (value.to_i64(), self.above, self.below) {
             return Ok(whole.into());
         }
-        let (top, bottom) = value.to_fraction().ok_or(Stop::TooCostly)?;
+        let (top, bottom) = value.to_fraction().ok_or(Unsolved::TooCostly)?;
         let count = i128::from(top) / self.above * (self.below / i128::from(bottom));
-        i64::try_from(count).map(i128::from).map_err(|_| Stop::TooCostly)
+        i64::try_from(count).map(i128::from).map_err(|_| Unsolved::TooCostly)
     }
 
-    fn times(self, count: i128) -> Worked<Number> {
+    fn times(self, count: i128) -> Solved<Number> {
         Ok(Number::fraction(
             count.checked_mul(self.above).ok_or(crate::number::Fault::Overflow)?,
             self.below,
@@ -60,8 +60,8 @@ impl<W: Weight> Polynomial<W> {
         Self { first: units, weights: vec![weight] }
     }
 
-    pub fn of(outcomes: &[(Number, W)], unit: Unit) -> Worked<Self> {
-        let places = outcomes.iter().map(|(value, _)| unit.count(*value)).collect::<Worked<Vec<_>>>()?;
+    pub fn of(outcomes: &[(Number, W)], unit: Unit) -> Solved<Self> {
+        let places = outcomes.iter().map(|(value, _)| unit.count(*value)).collect::<Solved<Vec<_>>>()?;
         let (Some(&first), Some(&last)) = (places.iter().min(), places.iter().max()) else {
             return Ok(Self::ZERO);
         };
@@ -78,13 +78,13 @@ impl<W: Weight> Polynomial<W> {
         self.weights.len()
     }
 
-    pub fn into_outcomes(self, unit: Unit) -> Worked<Vec<(Number, W)>> {
+    pub fn into_outcomes(self, unit: Unit) -> Solved<Vec<(Number, W)>> {
         let possible = (self.first..).zip(self.weights).filter(|(_, weight)| !weight.is_zero());
         possible.map(|(units, weight)| Ok((unit.times(units)?, weight))).collect()
     }
 
     /// Adds `other`, moved up by `shift` units and with its weights times `factor`, if there is one.
-    pub fn add(&mut self, other: &Self, shift: i128, factor: Option<&W>, budget: &mut Budget) -> Worked<()> {
+    pub fn add(&mut self, other: &Self, shift: i128, factor: Option<&W>, budget: &mut Budget) -> Solved<()> {
         let Some(sample) = other.weights.get(other.len() / 2) else { return Ok(()) };
         let start = other.first + shift;
         if self.weights.is_empty() {
@@ -95,7 +95,7 @@ impl<W: Weight> Polynomial<W> {
         check_outcomes(len as f64)?;
         let (words, factor_words) = (sample.words(), factor.map_or(1.0, W::words));
         let moved = if first < self.first { len as f64 } else { len as f64 - self.len() as f64 };
-        budget.spend(20.0 + moved + other.len() as f64 * W::steps(words, factor_words))?;
+        budget.spend(20.0 + moved + other.len() as f64 * W::work(words, factor_words))?;
         budget.afford(len as f64, words + factor_words)?;
         self.weights.splice(..0, std::iter::repeat_n(W::zero(), (self.first - first) as usize));
         self.weights.resize(len as usize, W::zero());
@@ -109,7 +109,7 @@ impl<W: Weight> Polynomial<W> {
         Ok(())
     }
 
-    pub fn times(&self, other: &Self, budget: &mut Budget) -> Worked<Self> {
+    pub fn times(&self, other: &Self, budget: &mut Budget) -> Solved<Self> {
         if self.weights.is_empty() || other.weights.is_empty() {
             return Ok(Self::ZERO);
         }
@@ -122,7 +122,7 @@ impl<W: Weight> Polynomial<W> {
     }
 
     /// For a polynomial made by [`Self::of`] from one or more outcomes, and an exponent of 1 or more.
-    pub fn power(&self, exponent: u64, budget: &mut Budget) -> Worked<Self> {
+    pub fn power(&self, exponent: u64, budget: &mut Budget) -> Solved<Self> {
         check_outcomes((self.len() - 1) as f64 * exponent as f64 + 1.0)?;
         Ok(Self {
             first: self.first * i128::from(exponent),

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use super::Outcome;
-use super::spread::Spread;
+use super::distribution::Distribution;
 use crate::number::{Arithmetic, Fault, Number, Operator};
 
 /// Every number from `lower` to `upper` is a median. It is the middle one if 64 bits can hold that.
@@ -52,15 +52,15 @@ pub fn of_chances(outcomes: &[Outcome]) -> Number {
     }
 }
 
-pub fn of_weights(spread: &Spread<UBig>) -> Number {
+pub fn of_weights(distribution: &Distribution<UBig>) -> Number {
     let mut twice_so_far = UBig::ZERO;
     let is_short_of_half = |(_, weight): &&(Number, UBig)| {
         twice_so_far += weight * 2u8;
-        twice_so_far < spread.total
+        twice_so_far < distribution.total
     };
-    let lower = spread.outcomes.iter().take_while(is_short_of_half).count();
-    let upper = lower + usize::from(twice_so_far == spread.total);
-    halfway(spread.outcomes[lower].0, spread.outcomes[upper].0)
+    let lower = distribution.outcomes.iter().take_while(is_short_of_half).count();
+    let upper = lower + usize::from(twice_so_far == distribution.total);
+    halfway(distribution.outcomes[lower].0, distribution.outcomes[upper].0)
 }
 
 pub fn of_sample(sorted: &[Number]) -> Number {

@@ -1,35 +1,34 @@
 //! The chance of each result of a plan: exact where that is affordable, and sampled elsewhere.
 
-mod budget;
+pub mod budget;
+mod distribution;
 mod float;
 mod keep;
 mod lattice;
 mod median;
 mod pool;
-mod reach;
-pub mod report;
 mod sample;
 mod solve;
-mod spread;
+mod support;
 #[cfg(test)]
 mod tests;
 mod variables;
-mod weight;
+pub mod weight;
 mod whole;
 
 use dashu_int::UBig;
 
-use budget::{Budget, Stop, can_fail};
+use budget::{Budget, Unsolved, can_fail};
 use float::Float;
-pub use reach::Reach;
+pub use support::Support;
 
-use crate::error::{Error, Result};
+use crate::diagnostic::{Error, Result};
+use crate::eval::Streams;
 use crate::limits;
-use crate::notation::tree::Expr;
 use crate::number::{Arithmetic, Number, Operator, Precision};
+use crate::pipeline::Settings;
 use crate::plan::Plan;
-use crate::roll::Streams;
-use crate::run::Settings;
+use crate::syntax::tree::Expr;
 use crate::text::thousands;
 
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +36,7 @@ enum Problem {
     #[error(
         "exact odds may have at most {} outcomes and take at most {} steps\nleave out --exact, or roll fewer dice",
         thousands(limits::OUTCOMES),
-        thousands(limits::ODDS_STEPS)
+        thousands(limits::ODDS_WORK)
     )]
     TooCostly,
     #[error("a continuous roll has no exact odds\nleave out --exact to sample it")]
@@ -63,9 +62,9 @@ pub struct Odds {
     /// The median, which is halfway between two results if half the chance lies on each side.
     pub median: Number,
     /// For `--exact`: the weight of each outcome, and their total.
-    weights: Option<(Vec<UBig>, UBig)>,
+    pub(crate) weights: Option<(Vec<UBig>, UBig)>,
     /// Whether a roll that never failed in a sample still might.
-    may_fail: bool,
+    pub(crate) may_fail: bool,
 }
 
 /// A result and its chance.
@@ -126,41 +125,41 @@ impl Question {
 
     /// Exact if it can be, and else sampled.
     pub fn odds(&self, streams: Streams) -> Result<Odds> {
-        match solve::solve::<Float>(self, &mut Budget::new(limits::ODDS_STEPS)) {
-            Ok(spread) => {
-                let outcomes = spread.chances();
-                let exactly = || solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_STEPS / 3)).ok();
+        match solve::solve::<Float>(self, &mut Budget::new(limits::ODDS_WORK)) {
+            Ok(distribution) => {
+                let outcomes = distribution.chances();
+                let exactly = || solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_WORK / 3)).ok();
                 let median = match median::is_unclear(&outcomes).then(exactly).flatten() {
                     Some(exact) => median::of_weights(&exact),
                     None => median::of_chances(&outcomes),
                 };
                 Ok(Odds::new(outcomes, median, Method::Exact))
             }
-            Err(Stop::TooCostly | Stop::Continuous) => sample::sample(self, streams),
+            Err(Unsolved::TooCostly | Unsolved::Continuous) => sample::sample(self, streams),
             Err(stop) => Err(self.refusal(stop)),
         }
     }
 
     /// Exact, with whole-number weights.
     pub fn weighed_odds(&self) -> Result<Odds> {
-        let spread = solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_STEPS))
+        let distribution = solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_WORK))
             .map_err(|stop| self.refusal(stop))?;
-        let odds = Odds::new(spread.chances(), median::of_weights(&spread), Method::Exact);
-        let weights = spread.outcomes.into_iter().map(|(_, weight)| weight).collect();
-        Ok(Odds { weights: Some((weights, spread.total)), ..odds })
+        let odds = Odds::new(distribution.chances(), median::of_weights(&distribution), Method::Exact);
+        let weights = distribution.outcomes.into_iter().map(|(_, weight)| weight).collect();
+        Ok(Odds { weights: Some((weights, distribution.total)), ..odds })
     }
 
     /// The lowest and highest results, if they are quickly found.
     pub fn range(&self) -> Option<(Number, Number)> {
-        let spread = solve::solve::<Float>(self, &mut Budget::new(limits::ODDS_STEPS / 10)).ok()?;
-        Some((spread.outcomes.first()?.0, spread.outcomes.last()?.0))
+        let distribution = solve::solve::<Float>(self, &mut Budget::new(limits::ODDS_WORK / 10)).ok()?;
+        Some((distribution.outcomes.first()?.0, distribution.outcomes.last()?.0))
     }
 
-    fn refusal(&self, stop: Stop) -> Error {
+    fn refusal(&self, stop: Unsolved) -> Error {
         match stop {
-            Stop::TooCostly => Error::at(self.plan.span, Problem::TooCostly),
-            Stop::Continuous => Error::at(self.plan.span, Problem::Continuous),
-            Stop::Fails(fault, span) => can_fail(Error::at(span.unwrap_or(self.plan.span), fault)),
+            Unsolved::TooCostly => Error::at(self.plan.span, Problem::TooCostly),
+            Unsolved::Continuous => Error::at(self.plan.span, Problem::Continuous),
+            Unsolved::Fails(fault, span) => can_fail(Error::at(span.unwrap_or(self.plan.span), fault)),
         }
     }
 }
@@ -183,7 +182,7 @@ impl Odds {
 }
 
 /// Subtracts exactly, unless the result is too large for that.
-fn difference(left: Number, right: Number) -> f64 {
+pub fn difference(left: Number, right: Number) -> f64 {
     left.apply(Operator::Subtract, right).map_or(left.to_f64() - right.to_f64(), Number::to_f64)
 }
 

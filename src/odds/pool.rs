@@ -1,15 +1,15 @@
 //! The odds of a pool: first of one die, then of all of them.
 
-use super::budget::{Budget, Worked, check_outcomes};
+use super::budget::{Budget, Solved, check_outcomes};
+use super::distribution::{Distribution, Mixture, Outcomes, or_else_if_costly};
 use super::keep::{self, Kept};
 use super::lattice::{Polynomial, Unit};
-use super::spread::{Mixture, Outcomes, Spread, or_else_if_costly};
 use super::weight::Weight;
 use crate::limits::{self, Limit};
-use crate::notation::tree::{Explosion, Reroll};
 use crate::number::{Arithmetic, Fault, Number, Operator};
 use crate::plan::faces::Trigger;
 use crate::plan::pool::{Pool, Selection, Step};
+use crate::syntax::tree::{Explosion, Reroll};
 
 /// What steps without a selection make of a die. `LOWEST` if it leaves the pool.
 fn after(steps: &[Step], die: Number) -> Result<Number, Fault> {
@@ -24,14 +24,14 @@ fn worth(steps: &[Step], die: Number) -> Result<Number, Fault> {
     after(steps, die).map(|die| if die == Number::LOWEST { Number::ZERO } else { die })
 }
 
-pub fn spread<W: Weight>(pool: &Pool, budget: &mut Budget) -> Worked<Spread<W>> {
+pub fn distribution<W: Weight>(pool: &Pool, budget: &mut Budget) -> Solved<Distribution<W>> {
     match pool.count {
-        0 => return Ok(Spread::certain(Number::ZERO)),
+        0 => return Ok(Distribution::certain(Number::ZERO)),
         count if count > limits::DICE => return Err(Fault::Limit(Limit::Dice).into()),
         _ => {}
     }
     let throw = one_throw::<W>(pool, budget)?;
-    budget.spend(throw.outcomes.len() as f64 * 20.0 * pool.steps_a_die() as f64)?;
+    budget.spend(throw.outcomes.len() as f64 * 20.0 * pool.work_a_die() as f64)?;
     let (die, steps) = match &pool.explode {
         None => (throw, &pool.steps[..]),
         Some((explosion @ Explosion::Compounded, trigger)) => {
@@ -59,7 +59,7 @@ pub fn spread<W: Weight>(pool: &Pool, budget: &mut Budget) -> Worked<Spread<W>> 
 }
 
 /// One die after its rerolls.
-fn one_throw<W: Weight>(pool: &Pool, budget: &mut Budget) -> Worked<Spread<W>> {
+fn one_throw<W: Weight>(pool: &Pool, budget: &mut Budget) -> Solved<Distribution<W>> {
     check_outcomes(pool.faces.count() as f64)?;
     let faces = pool.faces.count() as u64;
     let rerolled = pool.reroll.as_ref().map_or(0, |(_, trigger)| pool.faces.count_in(trigger) as u64);
@@ -68,17 +68,17 @@ fn one_throw<W: Weight>(pool: &Pool, budget: &mut Budget) -> Worked<Spread<W>> {
         Some((Reroll::UntilClear, trigger)) => u64::from(!trigger.holds(face)),
         Some((Reroll::Once, trigger)) => rerolled + if trigger.holds(face) { 0 } else { faces },
     };
-    Spread::new(pool.faces.each().map(|face| (face.into(), ways(face).into())).collect(), budget)
+    Distribution::new(pool.faces.each().map(|face| (face.into(), ways(face).into())).collect(), budget)
 }
 
 /// The worth of one original die together with all that it sets off.
 fn exploded<W: Weight>(
-    throw: &Spread<W>,
+    throw: &Distribution<W>,
     explosion: Explosion,
     trigger: &Trigger,
     steps: &[Step],
     budget: &mut Budget,
-) -> Worked<Spread<W>> {
+) -> Solved<Distribution<W>> {
     let [mut stopping, mut exploding]: [Outcomes<W>; 2] = Default::default();
     for (face, weight) in &throw.outcomes {
         let side = if trigger.holds(i64::from_number(*face)) { &mut exploding } else { &mut stopping };
@@ -95,21 +95,21 @@ fn exploded<W: Weight>(
     }
     let mut all = chain.times(&Polynomial::of(&any, unit)?, budget)?;
     all.add(&early.times(&stopping, budget)?, 0, None, budget)?;
-    Spread::new(all.into_outcomes(unit)?, budget)
+    Distribution::new(all.into_outcomes(unit)?, budget)
 }
 
 /// Selections in a row, and then steps on each die.
 fn selected<W: Weight>(
-    die: &Spread<W>,
+    die: &Distribution<W>,
     count: u64,
     selections: &[Selection],
     later: &[Step],
     budget: &mut Budget,
-) -> Worked<Spread<W>> {
+) -> Solved<Distribution<W>> {
     let (absent, faces) =
         die.outcomes.split_at(die.outcomes.partition_point(|(face, _)| *face == Number::LOWEST));
     let worths = faces.iter().map(|(face, weight)| Ok((worth(later, *face)?, weight.clone())));
-    let worths = worths.collect::<Worked<Outcomes<W>>>()?;
+    let worths = worths.collect::<Solved<Outcomes<W>>>()?;
     let Some((_, absent)) = absent.first() else {
         return keep::total(&worths, &Kept::new(count, selections), budget);
     };

@@ -2,15 +2,15 @@
 
 use super::budget::can_fail;
 use super::{Method, Odds, Outcome, Question, median};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Error, Result};
+use crate::eval::{Column, Lanes, Roller, Schedule, Streams};
 use crate::number::Number;
+use crate::pipeline::Cursor;
 use crate::plan::{Cost, Plan};
-use crate::roll::{Column, Lanes, Roller, Schedule, Streams};
-use crate::run::Cursor;
 
 const MOST_ROLLS: usize = 1_000_000;
 const FEWEST_ROLLS: usize = 10;
-const STEPS: u64 = 300_000_000;
+const WORK: u64 = 300_000_000;
 
 pub fn sample(question: &Question, streams: Streams) -> Result<Odds> {
     let plans = || question.variables.iter().chain([&question.plan]);
@@ -24,10 +24,10 @@ pub fn sample(question: &Question, streams: Streams) -> Result<Odds> {
             })
         })
     });
-    let (mut values, mut steps) = (Vec::new(), 0);
-    while values.len() < MOST_ROLLS && (steps < STEPS || values.len() < FEWEST_ROLLS) {
+    let (mut values, mut work) = (Vec::new(), 0);
+    while values.len() < MOST_ROLLS && (work < WORK || values.len() < FEWEST_ROLLS) {
         let (batch, rows) = cursor.take((MOST_ROLLS - values.len()) as u64).map_err(can_fail)?;
-        steps += batch.steps_a_row * rows.len() as u64;
+        work += batch.work_a_row * rows.len() as u64;
         let results = batch.columns[question.variables.len()].numbers();
         for row in rows {
             values.push(

@@ -1,21 +1,21 @@
 //! The exact odds of each node of a plan.
 
 use super::Question;
-use super::budget::{Budget, Stop, Worked, check_outcomes};
+use super::budget::{Budget, Solved, Unsolved, check_outcomes};
+use super::distribution::{Distribution, Mixture};
 use super::pool;
-use super::spread::{Mixture, Spread};
 use super::weight::Weight;
-use crate::notation::tree::Gathering;
 use crate::number::{Arithmetic, Number, Operator};
-use crate::plan::distribution::Distribution;
+use crate::plan::sampler::Sampler;
 use crate::plan::{Node, Plan, Randomness, repeat_count};
+use crate::syntax::tree::Aggregate;
 
-pub fn solve<W: Weight>(question: &Question, budget: &mut Budget) -> Worked<Spread<W>> {
+pub fn solve<W: Weight>(question: &Question, budget: &mut Budget) -> Solved<Distribution<W>> {
     let mut solver = Solver { budget, variables: Vec::new() };
-    let spread = solver.over_variables(question)?;
+    let distribution = solver.over_variables(question)?;
     match question.precision.places() {
-        Some(_) => spread.map(|value| question.precision.round(value), solver.budget),
-        None => Ok(spread),
+        Some(_) => distribution.map(|value| question.precision.round(value), solver.budget),
+        None => Ok(distribution),
     }
 }
 
@@ -27,50 +27,50 @@ struct Solver<'a> {
 
 impl Solver<'_> {
     /// A variable has one value throughout a roll, so each of its values is a case of its own.
-    fn over_variables<W: Weight>(&mut self, question: &Question) -> Worked<Spread<W>> {
+    fn over_variables<W: Weight>(&mut self, question: &Question) -> Solved<Distribution<W>> {
         let Some(variable) = question.variables.get(self.variables.len()) else {
-            return self.spread(&question.plan);
+            return self.distribution(&question.plan);
         };
         self.mixed(std::slice::from_ref(variable), |solver, value| {
             solver.variables.extend(value);
-            let spread = solver.over_variables(question);
+            let distribution = solver.over_variables(question);
             solver.variables.pop();
-            spread
+            distribution
         })
     }
 
-    fn spread<W: Weight>(&mut self, plan: &Plan) -> Worked<Spread<W>> {
+    fn distribution<W: Weight>(&mut self, plan: &Plan) -> Solved<Distribution<W>> {
         self.budget.spend(100.0)?;
         self.node(&plan.node).map_err(|stop| stop.at(plan.span))
     }
 
-    fn node<W: Weight>(&mut self, node: &Node) -> Worked<Spread<W>> {
+    fn node<W: Weight>(&mut self, node: &Node) -> Solved<Distribution<W>> {
         match node {
-            Node::Constant(value) => Ok(Spread::certain(*value)),
-            Node::Column(index) => Ok(Spread::certain(self.variables[*index])),
+            Node::Constant(value) => Ok(Distribution::certain(*value)),
+            Node::Column(index) => Ok(Distribution::certain(self.variables[*index])),
             Node::Fail(fault) => Err((*fault).into()),
-            Node::Chain(first, links) => links.iter().try_fold(self.spread(first)?, |left, link| {
-                left.combine(link.operator, &self.spread(&link.operand)?, self.budget)
+            Node::Chain(first, links) => links.iter().try_fold(self.distribution(first)?, |left, link| {
+                left.combine(link.operator, &self.distribution(&link.operand)?, self.budget)
             }),
             Node::Call(function, arguments) => {
                 let mut outcomes = Vec::new();
                 self.each_case(arguments, |solver, numbers, weight: W| {
-                    solver.budget.spend(10.0 * function.steps() as f64)?;
+                    solver.budget.spend(10.0 * function.work() as f64)?;
                     solver.budget.afford(outcomes.len() as f64, weight.words())?;
                     outcomes.push((function.call(numbers[0], &numbers[1..])?, weight));
                     Ok(())
                 })?;
-                Spread::new(outcomes, self.budget)
+                Distribution::new(outcomes, self.budget)
             }
             Node::Select(chooser, branches) => self.mixed(std::slice::from_ref(chooser), |solver, index| {
-                solver.spread(&branches[i64::from_number(index[0]) as usize])
+                solver.distribution(&branches[i64::from_number(index[0]) as usize])
             }),
-            Node::Gather { gathering, counts, values, .. } => {
-                self.mixed(counts, |solver, counts| solver.gather(*gathering, counts, values))
+            Node::Aggregate { aggregate, counts, values, .. } => {
+                self.mixed(counts, |solver, counts| solver.aggregate(*aggregate, counts, values))
             }
             Node::Random(randomness) => self.random(randomness),
             Node::Computed(recipe, operands) => self.mixed(operands, |solver, numbers| {
-                solver.budget.spend(10.0 * recipe.steps(numbers.len()) as f64)?;
+                solver.budget.spend(10.0 * recipe.work(numbers.len()) as f64)?;
                 solver.random(&recipe.resolve(numbers)?)
             }),
         }
@@ -80,18 +80,23 @@ impl Solver<'_> {
     fn each_case<W: Weight>(
         &mut self,
         operands: &[Plan],
-        mut visit: impl FnMut(&mut Self, &[Number], W) -> Worked<()>,
-    ) -> Worked<()> {
-        let spreads = operands.iter().map(|operand| self.spread::<W>(operand)).collect::<Worked<Vec<_>>>()?;
-        let cases: f64 = spreads.iter().map(|spread| spread.outcomes.len() as f64).product();
-        let words: f64 = spreads.iter().map(|spread| spread.total.words()).sum();
-        self.budget.spend(cases * (20.0 + spreads.len() as f64 * W::steps(words, words)))?;
-        let mut places = vec![0; spreads.len()];
+        mut visit: impl FnMut(&mut Self, &[Number], W) -> Solved<()>,
+    ) -> Solved<()> {
+        let distributions =
+            operands.iter().map(|operand| self.distribution::<W>(operand)).collect::<Solved<Vec<_>>>()?;
+        let cases: f64 =
+            distributions.iter().map(|distribution| distribution.outcomes.len() as f64).product();
+        let words: f64 = distributions.iter().map(|distribution| distribution.total.words()).sum();
+        self.budget.spend(cases * (20.0 + distributions.len() as f64 * W::work(words, words)))?;
+        let mut places = vec![0; distributions.len()];
         loop {
-            let case = || spreads.iter().zip(&places).map(|(spread, &place)| &spread.outcomes[place]);
+            let case = || {
+                distributions.iter().zip(&places).map(|(distribution, &place)| &distribution.outcomes[place])
+            };
             let weight = case().fold(W::one(), |product, (_, weight)| product.times(weight));
             visit(self, &case().map(|(value, _)| *value).collect::<Vec<_>>(), weight)?;
-            let Some(turning) = (0..places.len()).rfind(|&at| places[at] + 1 < spreads[at].outcomes.len())
+            let Some(turning) =
+                (0..places.len()).rfind(|&at| places[at] + 1 < distributions[at].outcomes.len())
             else {
                 return Ok(());
             };
@@ -104,8 +109,8 @@ impl Solver<'_> {
     fn mixed<W: Weight>(
         &mut self,
         operands: &[Plan],
-        mut roll: impl FnMut(&mut Self, &[Number]) -> Worked<Spread<W>>,
-    ) -> Worked<Spread<W>> {
+        mut roll: impl FnMut(&mut Self, &[Number]) -> Solved<Distribution<W>>,
+    ) -> Solved<Distribution<W>> {
         let mut mixture = Mixture::new();
         self.each_case(operands, |solver, numbers, weight| {
             let part = roll(solver, numbers)?;
@@ -114,17 +119,17 @@ impl Solver<'_> {
         mixture.finish(self.budget)
     }
 
-    fn gather<W: Weight>(
+    fn aggregate<W: Weight>(
         &mut self,
-        gathering: Gathering,
+        aggregate: Aggregate,
         counts: &[Number],
         values: &[Plan],
-    ) -> Worked<Spread<W>> {
-        let (operator, mut repeats) = (gathering.operator(), 0);
-        let mut gathered: Option<Spread<W>> = None;
+    ) -> Solved<Distribution<W>> {
+        let (operator, mut repeats) = (aggregate.operator(), 0);
+        let mut gathered: Option<Distribution<W>> = None;
         for (&count, value) in counts.iter().zip(values).filter(|(count, _)| **count != Number::ZERO) {
             let count = repeat_count(count)?;
-            let part = self.spread(value)?.repeat(operator, count, self.budget)?;
+            let part = self.distribution(value)?.repeat(operator, count, self.budget)?;
             repeats += count as i64;
             gathered = Some(match gathered {
                 Some(so_far) => so_far.combine(operator, &part, self.budget)?,
@@ -132,33 +137,33 @@ impl Solver<'_> {
             });
         }
         match gathered {
-            Some(sum) if gathering == Gathering::Average => {
+            Some(sum) if aggregate == Aggregate::Average => {
                 sum.map(|sum| sum.apply(Operator::Divide, repeats.into()), self.budget)
             }
             Some(gathered) => Ok(gathered),
-            None => Ok(Spread::certain(gathering.of_nothing()?)),
+            None => Ok(Distribution::certain(aggregate.of_nothing()?)),
         }
     }
 
-    fn random<W: Weight>(&mut self, randomness: &Randomness) -> Worked<Spread<W>> {
+    fn random<W: Weight>(&mut self, randomness: &Randomness) -> Solved<Distribution<W>> {
         let weights: Vec<W> = match randomness {
-            Randomness::Pool(pool) => return pool::spread(pool, self.budget),
-            Randomness::Draw(Distribution::Certain(value)) => return Ok(Spread::certain(*value)),
-            Randomness::Draw(Distribution::Continuous(_)) => return Err(Stop::Continuous),
-            Randomness::Draw(Distribution::Choice(weights)) => weights.each().map(W::from).collect(),
-            Randomness::Draw(Distribution::Binomial { trials, probability, .. }) => {
-                let (hits, all) = probability.to_fraction().ok_or(Stop::Continuous)?;
+            Randomness::Pool(pool) => return pool::distribution(pool, self.budget),
+            Randomness::Draw(Sampler::Certain(value)) => return Ok(Distribution::certain(*value)),
+            Randomness::Draw(Sampler::Continuous(_)) => return Err(Unsolved::Continuous),
+            Randomness::Draw(Sampler::Choice(weights)) => weights.each().map(W::from).collect(),
+            Randomness::Draw(Sampler::Binomial { trials, probability, .. }) => {
+                let (hits, all) = probability.to_fraction().ok_or(Unsolved::Continuous)?;
                 match (hits as u64, (all - hits) as u64) {
-                    (0, _) => return Ok(Spread::certain(Number::ZERO)),
-                    (_, 0) => return Ok(Spread::certain((*trials as i64).into())),
+                    (0, _) => return Ok(Distribution::certain(Number::ZERO)),
+                    (_, 0) => return Ok(Distribution::certain((*trials as i64).into())),
                     (hits, misses) => self.binomial(*trials, hits, misses)?,
                 }
             }
         };
-        Spread::new((0..).map(Number::whole).zip(weights).collect(), self.budget)
+        Distribution::new((0..).map(Number::whole).zip(weights).collect(), self.budget)
     }
 
-    fn binomial<W: Weight>(&mut self, trials: u64, hits: u64, misses: u64) -> Worked<Vec<W>> {
+    fn binomial<W: Weight>(&mut self, trials: u64, hits: u64, misses: u64) -> Solved<Vec<W>> {
         check_outcomes(trials as f64 + 1.0)?;
         self.budget.afford(trials as f64, W::from(hits + misses).words_of_power(trials))?;
         let mut weights = vec![W::from(misses).pow(trials)];

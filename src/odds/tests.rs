@@ -3,10 +3,10 @@ use std::cmp::Ordering;
 use proptest::prelude::*;
 
 use super::*;
-use crate::notation::parse_expression;
-use crate::roll::Purpose;
+use crate::eval::Purpose;
+use crate::syntax::parse_expression;
 use crate::testing::{enumerated, plan, seeded, small_rolls};
-use crate::{Seed, Settings};
+use crate::{eval::Seed, pipeline::Settings};
 
 fn both_ways(notation: &str) -> [Result<Odds>; 2] {
     let settings = Settings::new(Seed::new(""));

@@ -13,7 +13,7 @@ pub fn treat_as_constants(plan: &mut Plan) -> bool {
         }
         Node::Call(_, arguments) => treat_all(arguments),
         Node::Select(chooser, branches) => treat_as_constants(chooser) | treat_all(branches),
-        Node::Gather { counts, values, .. } => treat_all(counts) | treat_all(values),
+        Node::Aggregate { counts, values, .. } => treat_all(counts) | treat_all(values),
         Node::Computed(recipe, operands) => {
             let rolled = treat_all(operands);
             if let Recipe::Draw(form) = &mut **recipe {

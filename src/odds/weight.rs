@@ -1,7 +1,7 @@
 //! The number of ways in which something can happen. Every algorithm counts ways, and never
 //! subtracts, so it serves exact whole numbers and floating point alike, and tails stay accurate.
 
-use super::budget::{Budget, Worked};
+use super::budget::{Budget, Solved};
 
 pub trait Weight: Clone + From<u64> {
     fn is_zero(&self) -> bool;
@@ -19,9 +19,9 @@ pub trait Weight: Clone + From<u64> {
     fn share_of(&self, total: &Self) -> f64;
 
     /// Multiplies two polynomials, neither of them empty.
-    fn convolve(left: &[Self], right: &[Self], budget: &mut Budget) -> Worked<Vec<Self>>;
+    fn convolve(left: &[Self], right: &[Self], budget: &mut Budget) -> Solved<Vec<Self>>;
     /// Raises a polynomial that starts with a weight above zero. `exponent` is 1 or more.
-    fn power(base: &[Self], exponent: u64, budget: &mut Budget) -> Worked<Vec<Self>>;
+    fn power(base: &[Self], exponent: u64, budget: &mut Budget) -> Solved<Vec<Self>>;
 
     fn zero() -> Self {
         0.into()
@@ -40,16 +40,16 @@ pub trait Weight: Clone + From<u64> {
         sum
     }
 
-    /// The steps that it takes to multiply weights of these sizes, and add the product.
-    fn steps(words: f64, other_words: f64) -> f64;
+    /// The work that it takes to multiply weights of these sizes, and add the product.
+    fn work(words: f64, other_words: f64) -> f64;
 }
 
 /// `base` joined with itself, `exponent` times in all, by repeated doubling.
 pub fn by_doubling<T: Clone>(
     base: &T,
     exponent: u64,
-    mut join: impl FnMut(&T, &T) -> Worked<T>,
-) -> Worked<T> {
+    mut join: impl FnMut(&T, &T) -> Solved<T>,
+) -> Solved<T> {
     (0..exponent.max(1).ilog2()).rev().try_fold(base.clone(), |so_far, bit| {
         let doubled = join(&so_far, &so_far)?;
         if exponent >> bit & 1 == 1 { join(&doubled, base) } else { Ok(doubled) }

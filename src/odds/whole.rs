@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::{BitTest, Gcd};
 
-use super::budget::{Budget, Worked};
+use super::budget::{Budget, Solved};
 use super::weight::Weight;
 
 fn most_words(weights: &[UBig]) -> f64 {
@@ -70,15 +70,15 @@ impl Weight for UBig {
         above / below * half.exp2() * (above_cut - below_cut - half).exp2()
     }
 
-    fn convolve(left: &[Self], right: &[Self], budget: &mut Budget) -> Worked<Vec<Self>> {
+    fn convolve(left: &[Self], right: &[Self], budget: &mut Budget) -> Solved<Vec<Self>> {
         let (len, words) = (left.len() + right.len() - 1, [left, right].map(most_words));
         if right.len() > 3 && right.iter().all(|weight| weight.is_one()) {
-            budget.spend(3.0 * len as f64 * Self::steps(words[0], 1.0))?;
+            budget.spend(3.0 * len as f64 * Self::work(words[0], 1.0))?;
             budget.afford(len as f64, words[0] + 1.0)?;
             return Ok(sliding_sums(left, right.len()));
         }
         let (left, right) = (terms(left), terms(right));
-        budget.spend((left.len() * right.len()) as f64 * Self::steps(words[0], words[1]))?;
+        budget.spend((left.len() * right.len()) as f64 * Self::work(words[0], words[1]))?;
         budget.spend(len as f64 * 10.0)?;
         budget.afford(len as f64, words[0] + words[1])?;
         let mut sums = vec![Self::ZERO; len];
@@ -95,11 +95,11 @@ impl Weight for UBig {
 
     /// J. C. P. Miller's recurrence, which never multiplies two large numbers:
     /// `k·a₀·cₖ = Σ (j·(n+1) − k)·aⱼ·cₖ₋ⱼ`.
-    fn power(base: &[Self], exponent: u64, budget: &mut Budget) -> Worked<Vec<Self>> {
+    fn power(base: &[Self], exponent: u64, budget: &mut Budget) -> Solved<Vec<Self>> {
         let len = (base.len() - 1) * exponent as usize + 1;
         let (terms, words) = (terms(base), Self::sum(base).words_of_power(exponent));
         budget.afford(len as f64, words)?;
-        budget.spend((len * terms.len()) as f64 * Self::steps(words, most_words(base)))?;
+        budget.spend((len * terms.len()) as f64 * Self::work(words, most_words(base)))?;
         // Most dice read the same from both ends, and then so do their sums.
         let worked = if base.iter().eq(base.iter().rev()) { len.div_ceil(2) } else { len };
         let mut weights = vec![Weight::pow(&base[0], exponent)];
@@ -117,7 +117,7 @@ impl Weight for UBig {
         Ok(weights)
     }
 
-    fn steps(words: f64, other_words: f64) -> f64 {
+    fn work(words: f64, other_words: f64) -> f64 {
         20.0 + words * other_words / 2.0
     }
 }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::slots::{Cells, Slot};
 use super::{Dialect, Format, Frame, Page};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Error, Result};
+use crate::eval::{Batch, Column, Total, Values};
 use crate::limits::{self, Limit};
 use crate::number::Precision;
 use crate::plan::Bounds;
-use crate::roll::{Batch, Column, Total, Values};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grid<'a> {

@@ -1,7 +1,7 @@
 //! Ready-made lines, for drawing the same few rows many times.
 
 use super::{Buffer, Page};
-use crate::error::Result;
+use crate::diagnostic::Result;
 
 /// A line no longer than this is copied as a block of this size, which is quicker.
 const BLOCK: usize = 64;

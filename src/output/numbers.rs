@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Buffer;
 use super::digits::{MOST_UNITS, put_decimal, put_short_decimal, put_text, put_whole};
 use super::slots::{Slot, align};
+use crate::eval::Values;
 use crate::number::{Decimal, Number, Precision, Rounding};
-use crate::roll::Values;
 
 /// The most that any number takes: the smallest one has 327 places.
 const LONGEST_NUMBER: usize = 330;

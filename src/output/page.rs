@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use super::Buffer;
-use crate::error::Result;
+use crate::diagnostic::Result;
 
 pub struct Page<'a> {
     buffer: &'a mut Buffer,

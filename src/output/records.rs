@@ -6,9 +6,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::slots::Slot;
 use super::{Buffer, Dialect, Format, Page};
-use crate::error::Result;
+use crate::diagnostic::Result;
+use crate::eval::{Batch, Column, Values};
 use crate::number::Precision;
-use crate::roll::{Batch, Column, Values};
 use crate::text::printable;
 
 /// The name of the field that holds dice as JSON. No printed column of a sheet can have it.

@@ -6,29 +6,29 @@
 use std::borrow::Cow;
 
 use super::Buffer;
-use super::json::json_string;
-use crate::error::Span;
+use super::format::json_string;
+use crate::diagnostic::Span;
+use crate::eval::Column;
+use crate::eval::trace::{Contents, Detail, Die, Fate, Mark, Throw, Trace, TracedRoll};
 use crate::number::{Number, Precision};
-use crate::roll::Column;
-use crate::roll::record::{Contents, Detail, Die, Entry, Fate, Mark, Record, Throw};
 use crate::text::{printable, thousands};
 
 /// For each row, the roll that stands at `roll` in `source`, with its dice. Without a `roll`,
 /// just the dice.
-pub fn dice(record: &Record, source: &str, roll: Option<Span>) -> Vec<Cow<'static, str>> {
-    let mut entries = &record.entries[..];
-    let mut writer = Writer { record, source, out: Buffer::default() };
+pub fn dice(trace: &Trace, source: &str, roll: Option<Span>) -> Vec<Cow<'static, str>> {
+    let mut rolls = &trace.rolls[..];
+    let mut writer = Writer { trace, source, out: Buffer::default() };
     let describe_row = |row| {
-        let own = entries.iter().take_while(|entry| entry.row as usize == row).count();
-        let own = entries.split_off(..own).unwrap_or_default();
+        let own = rolls.iter().take_while(|entry| entry.row as usize == row).count();
+        let own = rolls.split_off(..own).unwrap_or_default();
         writer.out.truncate(0);
-        match record.detail {
+        match trace.detail {
             Detail::Brief => writer.text(own, roll),
             Detail::EveryDie => writer.list(own, ",", Writer::json_entry),
         }
         Cow::Owned(String::from_utf8_lossy(writer.out.as_bytes()).into_owned())
     };
-    (0..record.rows).map(describe_row).collect()
+    (0..trace.rows).map(describe_row).collect()
 }
 
 /// Puts together the [`dice`] of the named fields of each row.
@@ -53,7 +53,7 @@ pub fn joined_dice(fields: &[(impl AsRef<str>, Column)], rows: usize, detail: De
 }
 
 struct Writer<'a> {
-    record: &'a Record,
+    trace: &'a Trace,
     source: &'a str,
     out: Buffer,
 }
@@ -73,15 +73,15 @@ impl Writer<'_> {
         self.out.push("]");
     }
 
-    fn text(&mut self, entries: &[Entry], roll: Option<Span>) {
+    fn text(&mut self, rolls: &[TracedRoll], roll: Option<Span>) {
         let mut rest = roll.unwrap_or_default();
-        for entry in entries {
+        for entry in rolls {
             let end = entry.span.end.clamp(rest.start, rest.end);
             self.out.push(&printable(Span { end, ..rest }.of(self.source)));
             self.out.push(if self.out.len() == 0 { "" } else { " " });
             rest.start = end;
             match &entry.contents {
-                Contents::Dice(dice) => self.list(&self.record.dice[dice.clone()], ", ", Self::text_die),
+                Contents::Dice(dice) => self.list(&self.trace.dice[dice.clone()], ", ", Self::text_die),
                 Contents::Drawn => self.list([entry.total], "", |writer, value| writer.number("", value)),
                 Contents::Summary((count, things)) => {
                     let before = format!("{} {things}: ", thousands(*count));
@@ -99,7 +99,7 @@ impl Writer<'_> {
             Fate::Counted(_) => ["", "*"],
         };
         let mut before = open;
-        for throw in &self.record.throws[die.throws.clone()] {
+        for throw in &self.trace.throws[die.throws.clone()] {
             self.number(before, throw.face);
             let (mark, next) = match throw.mark {
                 Mark::Stands => ("", ""),
@@ -116,13 +116,13 @@ impl Writer<'_> {
         self.out.push(close);
     }
 
-    fn json_entry(&mut self, entry: &Entry) {
+    fn json_entry(&mut self, entry: &TracedRoll) {
         self.out.push(r#"{"roll":"#);
         self.out.push(&json_string(entry.span.of(self.source)));
         self.number(r#","total":"#, entry.total);
         if let Contents::Dice(dice) = &entry.contents {
             self.out.push(r#","dice":"#);
-            self.list(&self.record.dice[dice.clone()], ",", Self::json_die);
+            self.list(&self.trace.dice[dice.clone()], ",", Self::json_die);
         }
         self.out.push("}");
     }
@@ -134,7 +134,7 @@ impl Writer<'_> {
             Fate::Counted(value) => (value, r#","counted":true"#),
         };
         self.number(r#"{"value":"#, value);
-        let throws = &self.record.throws[die.throws.clone()];
+        let throws = &self.trace.throws[die.throws.clone()];
         let has = |mark| throws.iter().any(|throw| throw.mark == mark);
         let mut faces = |key, rerolled: bool| {
             self.out.push(key);

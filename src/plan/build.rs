@@ -2,28 +2,28 @@
 
 use super::pool_checks::{Compared, check_enough_dice};
 use super::{Bounds, Cost, Estimate, Link, Node, Plan, Recipe, Scope, constants, repeat_count};
-use crate::error::{Error, Result, Span};
-use crate::notation::distribution::Family;
-use crate::notation::tree::{Expr, Gathering, Infix, Kind, Term};
+use crate::diagnostic::{Error, Result, Span};
 use crate::number::{Arithmetic, Comparison, Fault, Function, Number, Operator};
+use crate::syntax::distribution::Family;
+use crate::syntax::tree::{Aggregate, Expr, Infix, Kind, Term};
 
 impl Plan {
     pub fn of(expr: &Expr, scope: &Scope) -> Result<Self> {
-        let plan = Planner { scope, reach: Reach::Always }.plan(expr)?;
+        let plan = Planner { scope, reachability: Reachability::Always }.plan(expr)?;
         plan.cost.check().map_err(|limit| Error::at(expr.span, limit))?;
         Ok(plan)
     }
 
     /// The index of one of the weights, each as likely as its weight.
     pub fn choice(weights: &[Expr], scope: &Scope, span: Span) -> Result<Self> {
-        let planner = Planner { scope, reach: Reach::Always };
+        let planner = Planner { scope, reachability: Reachability::Always };
         planner.random(Recipe::Choice, planner.each(weights)?, span)
     }
 }
 
 /// Whether the roller gets to an expression.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reach {
+enum Reachability {
     Always,
     Sometimes,
     Never,
@@ -32,7 +32,7 @@ enum Reach {
 #[derive(Clone, Copy)]
 struct Planner<'a> {
     scope: &'a Scope,
-    reach: Reach,
+    reachability: Reachability,
 }
 
 fn total_cost<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> Cost {
@@ -63,7 +63,7 @@ impl Planner<'_> {
             }
             Kind::Chain(first, links) => self.chain(first, links),
             Kind::Call(function, arguments) => self.call(*function, self.each(arguments)?, span),
-            Kind::Gather(gathering, terms) => self.gather(*gathering, terms, span),
+            Kind::Aggregate(aggregate, terms) => self.aggregate(*aggregate, terms, span),
             Kind::If(parts) => {
                 let [condition, yes, no] = &**parts;
                 self.select(self.truth(self.plan(condition)?)?, &[no, yes], span, |planner, branch| {
@@ -87,7 +87,7 @@ impl Planner<'_> {
             }
             Kind::Dice(dice) => {
                 let operands = self.each(&dice.operands)?;
-                if self.reach < Reach::Never {
+                if self.reachability < Reachability::Never {
                     check_enough_dice(dice, &operands)?;
                 }
                 self.random(Recipe::Pool(dice.shape.clone()), operands, span)
@@ -107,21 +107,21 @@ impl Planner<'_> {
         exprs.into_iter().map(|expr| self.plan(expr)).collect()
     }
 
-    /// Refuses a fault that is at most `refused` out of reach. Any other waits for the roller.
-    fn fail(self, fault: Fault, span: Span, refused: Reach) -> Result<Plan> {
-        if self.reach <= refused {
+    /// Refuses a fault that is at most `refused` out of reachability. Any other waits for the roller.
+    fn fail(self, fault: Fault, span: Span, refused: Reachability) -> Result<Plan> {
+        if self.reachability <= refused {
             return Err(Error::at(span, fault));
         }
-        Ok(Plan::new(Node::Fail(fault), span, Bounds::ZERO, Cost::steps(1.0)))
+        Ok(Plan::new(Node::Fail(fault), span, Bounds::ZERO, Cost::fixed(1.0)))
     }
 
     fn fail_if_reachable(self, fault: Fault, span: Span) -> Result<Plan> {
-        self.fail(fault, span, Reach::Sometimes)
+        self.fail(fault, span, Reachability::Sometimes)
     }
 
     fn folded(self, value: Result<Number, Fault>, span: Span) -> Result<Plan> {
         value.map_or_else(
-            |fault| self.fail(fault, span, Reach::Always),
+            |fault| self.fail(fault, span, Reachability::Always),
             |value| Ok(Plan::constant(value, span)),
         )
     }
@@ -162,7 +162,7 @@ impl Planner<'_> {
             _ => {}
         }
         let bounds = left.bounds.apply(operator, operand.bounds);
-        let cost = left.cost + operand.cost + Cost::steps(operator.steps() as f64);
+        let cost = left.cost + operand.cost + Cost::fixed(operator.work() as f64);
         let (first, mut links) = match left.node {
             Node::Chain(first, links) => (first, links),
             _ => (Box::new(left), Vec::new()),
@@ -203,15 +203,15 @@ impl Planner<'_> {
         plan: impl Fn(Self, &Branch) -> Result<Plan>,
     ) -> Result<Plan> {
         let chosen = chooser.to_constant().and_then(Number::to_count).map(|index| index as usize);
-        let reach = |index| match chosen {
-            Some(chosen) if chosen == index => self.reach,
-            Some(_) => Reach::Never,
-            None => self.reach.max(Reach::Sometimes),
+        let reachability = |index| match chosen {
+            Some(chosen) if chosen == index => self.reachability,
+            Some(_) => Reachability::Never,
+            None => self.reachability.max(Reachability::Sometimes),
         };
         let plans = branches
             .iter()
             .enumerate()
-            .map(|(index, branch)| plan(Self { reach: reach(index), ..self }, branch));
+            .map(|(index, branch)| plan(Self { reachability: reachability(index), ..self }, branch));
         let mut branches = plans.collect::<Result<Vec<_>>>()?;
         if let Some(chosen) = chosen {
             return Ok(branches.swap_remove(chosen));
@@ -219,7 +219,7 @@ impl Planner<'_> {
         let bounds =
             branches.iter().map(|branch| branch.bounds).reduce(Bounds::union).unwrap_or(Bounds::ZERO);
         let cost = branches.iter().map(|branch| branch.cost).reduce(Cost::either).unwrap_or_default();
-        let (cost, decimal) = (chooser.cost + cost + Cost::steps(1.0), any_decimal(&branches));
+        let (cost, decimal) = (chooser.cost + cost + Cost::fixed(1.0), any_decimal(&branches));
         Ok(Plan::new(Node::Select(Box::new(chooser), branches), span, bounds, cost).with_decimal(decimal))
     }
 
@@ -233,19 +233,19 @@ impl Planner<'_> {
             return Ok(self.folded(function.call(*x, others), span)?.with_decimal(decimal));
         }
         let bounds = arguments[0].bounds.call(function, arguments.len() - 1);
-        let cost = total_cost(&arguments) + Cost::steps(function.steps() as f64);
+        let cost = total_cost(&arguments) + Cost::fixed(function.work() as f64);
         Ok(Plan::new(Node::Call(function, arguments), span, bounds, cost).with_decimal(decimal))
     }
 
-    fn gather(self, gathering: Gathering, terms: &[Term], span: Span) -> Result<Plan> {
+    fn aggregate(self, aggregate: Aggregate, terms: &[Term], span: Span) -> Result<Plan> {
         let values = self.each(terms.iter().map(|term| &term.value))?;
-        let operator = gathering.operator();
+        let operator = aggregate.operator();
         if terms.iter().all(|term| term.times.is_none()) {
             let mut values = values.into_iter();
             let first = values.next().unwrap_or_else(|| Plan::constant(Number::ZERO, span));
             let gathered = values.try_fold(first, |left, value| self.apply(left, operator, value))?;
-            let gathered = match gathering {
-                Gathering::Average => {
+            let gathered = match aggregate {
+                Aggregate::Average => {
                     self.apply(gathered, Operator::Divide, Plan::constant((terms.len() as i64).into(), span))?
                 }
                 _ => gathered,
@@ -257,7 +257,7 @@ impl Planner<'_> {
         };
         let counts = terms.iter().map(count).collect::<Result<Vec<_>>>()?;
         if counts.iter().all(|count| count.to_constant() == Some(Number::ZERO)) {
-            return self.folded(gathering.of_nothing(), span);
+            return self.folded(aggregate.of_nothing(), span);
         }
         let mut cost = total_cost(&counts);
         let mut sum = Bounds::ZERO;
@@ -267,18 +267,18 @@ impl Planner<'_> {
             }
             let dice = Estimate::exactly(f64::from(value.cost.stands_for_a_die()));
             cost = cost
-                + (value.cost + Cost { dice, steps: Estimate::exactly(1.0) })
+                + (value.cost + Cost { dice, work: Estimate::exactly(1.0) })
                     * Estimate::counting(count.bounds);
             sum = sum.apply(Operator::Add, value.bounds.apply(Operator::Multiply, count.bounds.as_count()));
         }
         let any = values.iter().map(|value| value.bounds).reduce(Bounds::union).unwrap_or(Bounds::ZERO);
-        let (gathered, bounds) = match gathering {
-            Gathering::Sum => (sum.union(any), sum),
-            Gathering::Average => (sum.union(any), Bounds::new(any.low, any.high, false)),
-            Gathering::Min | Gathering::Max => (any, any),
+        let (gathered, bounds) = match aggregate {
+            Aggregate::Sum => (sum.union(any), sum),
+            Aggregate::Average => (sum.union(any), Bounds::new(any.low, any.high, false)),
+            Aggregate::Min | Aggregate::Max => (any, any),
         };
         let decimal = any_decimal(&values);
-        Ok(Plan::new(Node::Gather { gathering, counts, values, gathered }, span, bounds, cost)
+        Ok(Plan::new(Node::Aggregate { aggregate, counts, values, gathered }, span, bounds, cost)
             .with_decimal(decimal))
     }
 
@@ -287,14 +287,14 @@ impl Planner<'_> {
             Ok(resolved) => resolved,
             Err(fault) => return self.fail_if_reachable(fault, span),
         };
-        let (bounds, cost) = recipe.survey(&operands, resolved.as_ref());
+        let (bounds, cost) = recipe.estimate(&operands, resolved.as_ref());
         Ok(match resolved {
             Some(randomness) => Plan::new(Node::Random(Box::new(randomness)), span, bounds, cost),
             None => {
-                let steps = recipe.steps(operands.len()) as f64;
+                let work = recipe.work(operands.len()) as f64;
                 let cost = cost
                     + total_cost(&operands)
-                    + Cost::working(Estimate { least: 0.0, usual: 1.0, most: steps });
+                    + Cost::of_work(Estimate { least: 0.0, usual: 1.0, most: work });
                 Plan::new(Node::Computed(Box::new(recipe), operands), span, bounds, cost)
             }
         })

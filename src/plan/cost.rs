@@ -19,7 +19,7 @@ pub struct Estimate {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
     pub dice: Estimate,
-    pub steps: Estimate,
+    pub work: Estimate,
 }
 
 /// Far past every limit, and small enough that no product of two is infinite.
@@ -57,17 +57,17 @@ impl Mul for Estimate {
 }
 
 impl Cost {
-    pub fn steps(steps: f64) -> Self {
-        Self::working(Estimate::exactly(steps))
+    pub fn fixed(work: f64) -> Self {
+        Self::of_work(Estimate::exactly(work))
     }
 
-    pub fn working(steps: Estimate) -> Self {
-        Self { dice: Estimate::default(), steps }
+    pub fn of_work(work: Estimate) -> Self {
+        Self { dice: Estimate::default(), work }
     }
 
     /// The cost of doing one or the other.
     pub fn either(self, other: Self) -> Self {
-        Self { dice: self.dice.either(other.dice), steps: self.steps.either(other.steps) }
+        Self { dice: self.dice.either(other.dice), work: self.work.either(other.work) }
     }
 
     /// Whether, as a repeated argument, it counts as a die because it has none of its own.
@@ -77,30 +77,30 @@ impl Cost {
 
     /// How many results are quick to roll, to see how wide they are.
     pub fn sample_size(self) -> u64 {
-        ((1 << 20) as f64 / (self.steps.usual + 50.0)) as u64
+        ((1 << 20) as f64 / (self.work.usual + 50.0)) as u64
     }
 
     /// The limit that every result would pass.
     pub fn check(self) -> Result<(), Limit> {
-        passed(self.dice.least, self.steps.least).map_or(Ok(()), Err)
+        passed(self.dice.least, self.work.least).map_or(Ok(()), Err)
     }
 
     pub fn may_pass_a_limit(self) -> bool {
-        passed(self.dice.most, self.steps.most).is_some()
+        passed(self.dice.most, self.work.most).is_some()
     }
 }
 
-fn passed(dice: f64, steps: f64) -> Option<Limit> {
+fn passed(dice: f64, work: f64) -> Option<Limit> {
     (dice > limits::DICE as f64)
         .then_some(Limit::Dice)
-        .or((steps > limits::STEPS as f64).then_some(Limit::Steps))
+        .or((work > limits::WORK as f64).then_some(Limit::Work))
 }
 
 impl Add for Cost {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { dice: self.dice.zip(other.dice, f64::add), steps: self.steps.zip(other.steps, f64::add) }
+        Self { dice: self.dice.zip(other.dice, f64::add), work: self.work.zip(other.work, f64::add) }
     }
 }
 
@@ -108,7 +108,7 @@ impl Mul<Estimate> for Cost {
     type Output = Self;
 
     fn mul(self, times: Estimate) -> Self {
-        Self { dice: self.dice * times, steps: self.steps * times }
+        Self { dice: self.dice * times, work: self.work * times }
     }
 }
 
@@ -119,8 +119,8 @@ impl Sum for Cost {
 }
 
 impl Operator {
-    /// The steps that it counts for.
-    pub fn steps(self) -> u64 {
+    /// The work that it counts for.
+    pub fn work(self) -> u64 {
         match self {
             Self::Power => 20,
             Self::Divide | Self::Remainder => 3,
@@ -130,8 +130,8 @@ impl Operator {
 }
 
 impl Function {
-    /// The steps that it counts for.
-    pub fn steps(self) -> u64 {
+    /// The work that it counts for.
+    pub fn work(self) -> u64 {
         match self {
             Self::Not | Self::Abs | Self::Position => 1,
             Self::Round(_) => 3,

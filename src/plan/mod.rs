@@ -5,22 +5,22 @@
 mod bounds;
 mod build;
 mod cost;
-pub mod distribution;
 pub mod faces;
 pub mod pool;
+mod pool_bounds;
 mod pool_checks;
 mod random;
+pub mod sampler;
 mod scope;
-mod survey;
 
 pub use bounds::Bounds;
 pub use cost::{Cost, Estimate};
 pub use random::{Randomness, Recipe};
 pub use scope::{Scope, variable_name};
 
-use crate::error::Span;
-use crate::notation::tree::Gathering;
+use crate::diagnostic::Span;
 use crate::number::{Fault, Function, Number, Operator};
+use crate::syntax::tree::Aggregate;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -42,8 +42,8 @@ pub enum Node {
     Chain(Box<Plan>, Vec<Link>),
     Call(Function, Vec<Plan>),
     /// Each of the values is repeated as often as its count says.
-    Gather {
-        gathering: Gathering,
+    Aggregate {
+        aggregate: Aggregate,
         counts: Vec<Plan>,
         values: Vec<Plan>,
         gathered: Bounds,
@@ -69,11 +69,11 @@ impl Plan {
     }
 
     pub fn constant(value: Number, span: Span) -> Self {
-        Self::new(Node::Constant(value), span, Bounds::exactly(value), Cost::steps(1.0))
+        Self::new(Node::Constant(value), span, Bounds::exactly(value), Cost::fixed(1.0))
     }
 
     pub fn column(index: usize, bounds: Bounds) -> Self {
-        Self::new(Node::Column(index), Span::default(), bounds, Cost::steps(1.0))
+        Self::new(Node::Column(index), Span::default(), bounds, Cost::fixed(1.0))
     }
 
     /// Takes in the brackets around it. Dice keep their own span, which is what `--show` lists.
@@ -122,7 +122,7 @@ impl Plan {
                     first.has(test) || links.iter().any(|link| link.operand.has(test))
                 }
                 Node::Call(_, parts) | Node::Computed(_, parts) => any(parts),
-                Node::Gather { counts, values, .. } => any(counts) || any(values),
+                Node::Aggregate { counts, values, .. } => any(counts) || any(values),
                 Node::Select(chooser, branches) => chooser.has(test) || any(branches),
             }
     }
@@ -140,7 +140,7 @@ pub fn repeat_count(times: Number) -> Result<u64, Fault> {
     ))
 }
 
-impl Gathering {
+impl Aggregate {
     pub fn operator(self) -> Operator {
         match self {
             Self::Min => Operator::Min,

@@ -2,10 +2,10 @@
 
 use super::Bounds;
 use super::faces::{Faces, Trigger};
-use super::survey::Survey;
+use super::pool_bounds::PoolBounds;
 use crate::limits;
-use crate::notation::tree::{Action, End, Explosion, Modifier, Reroll, Shape, Sides};
 use crate::number::{Arithmetic, Comparison, Fault, Number, Operator};
+use crate::syntax::tree::{Action, End, Explosion, Modifier, Reroll, Shape, Sides};
 
 #[derive(Clone, Debug)]
 pub struct Pool {
@@ -121,7 +121,7 @@ impl Pool {
             .paired_steps()
             .map(|(step, partner)| written.step(step, partner))
             .collect::<Result<_, _>>()?;
-        let working = Survey::of(shape, |operand| Bounds::exactly(operands[operand])).working;
+        let working = PoolBounds::of(shape, |operand| Bounds::exactly(operands[operand])).working;
         let pool = Self { count, faces, reroll, explode, steps, working };
         pool.check_that_it_stops()?;
         Ok(pool)
@@ -147,9 +147,9 @@ impl Pool {
     }
 
     /// The steps that each die counts for.
-    pub fn steps_a_die(&self) -> u64 {
+    pub fn work_a_die(&self) -> u64 {
         let steps = |step: &Step| match step {
-            Step::Each(Rule::Change(operator), _) => operator.steps(),
+            Step::Each(Rule::Change(operator), _) => operator.work(),
             _ => 1,
         };
         1 + self.steps.iter().map(steps).sum::<u64>()

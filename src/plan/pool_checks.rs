@@ -1,10 +1,10 @@
 //! Refuses pools that can be rolled, but not as their writer is likely to mean them.
 
-use super::survey::Survey;
+use super::pool_bounds::PoolBounds;
 use super::{Bounds, Plan};
-use crate::error::{Error, Result};
-use crate::notation::tree::{Action, Dice, Expr, Kind, Modifier};
+use crate::diagnostic::{Error, Result};
 use crate::number::Comparison;
+use crate::syntax::tree::{Action, Dice, Expr, Kind, Modifier};
 
 #[derive(Debug, thiserror::Error)]
 enum Problem {
@@ -54,7 +54,7 @@ impl Compared<'_> {
     /// Refuses `10d10>=8`, which many players write for a count.
     pub fn check(&self, operands: &[Bounds], target: Bounds) -> Result<()> {
         let Self { left, dice, how, right } = self;
-        let Survey { faces, kept, .. } = Survey::of(&dice.shape, |operand| operands[operand]);
+        let PoolBounds { faces, kept, .. } = PoolBounds::of(&dice.shape, |operand| operands[operand]);
         let is_a_face = !right.is_random() && faces.low <= target.low && target.high <= faces.high;
         if !is_a_face || kept.high < 2.0 || dice.shape.steps().any(|step| step.action == Action::Count) {
             return Ok(());

@@ -1,24 +1,24 @@
 //! The leaves of a plan that roll something.
 
-use super::distribution::{self, Distribution, Weights};
 use super::pool::Pool;
-use super::survey::Survey;
+use super::pool_bounds::PoolBounds;
+use super::sampler::{self, Sampler, Weights};
 use super::{Bounds, Cost, Plan};
-use crate::notation::distribution::{Family, Parameter};
-use crate::notation::tree::Shape;
 use crate::number::{Fault, Number};
+use crate::syntax::distribution::{Family, Parameter};
+use crate::syntax::tree::Shape;
 
 #[derive(Clone, Debug)]
 pub enum Randomness {
     Pool(Pool),
-    Draw(Distribution),
+    Draw(Sampler),
 }
 
 /// Randomness that is waiting for its numbers.
 #[derive(Clone, Debug)]
 pub enum Recipe {
     Pool(Shape),
-    Draw(distribution::Form),
+    Draw(sampler::DrawRecipe),
     /// The index of one of the numbers, which are weights.
     Choice,
 }
@@ -27,42 +27,40 @@ impl Recipe {
     pub fn draw(family: Family, parameters: Vec<Parameter>, operands: &[Plan]) -> Self {
         let decimal = operands.iter().any(|operand| operand.decimal);
         let rolled = operands.iter().any(|operand| operand.to_constant().is_none());
-        Self::Draw(distribution::Form { family, parameters, decimal, rolled })
+        Self::Draw(sampler::DrawRecipe { family, parameters, decimal, rolled })
     }
 
     pub fn resolve(&self, numbers: &[Number]) -> Result<Randomness, Fault> {
         match self {
             Self::Pool(shape) => Pool::new(shape, numbers).map(Randomness::Pool),
             Self::Draw(form) => form.resolve(numbers),
-            Self::Choice => {
-                Weights::new(numbers).map(|weights| Randomness::Draw(Distribution::Choice(weights)))
-            }
+            Self::Choice => Weights::new(numbers).map(|weights| Randomness::Draw(Sampler::Choice(weights))),
         }
     }
 
-    /// The steps that it takes to resolve it once.
-    pub fn steps(&self, numbers: usize) -> u64 {
+    /// The work that it takes to resolve it once.
+    pub fn work(&self, numbers: usize) -> u64 {
         let listed = match self {
-            Self::Pool(Shape { sides: crate::notation::tree::Sides::Listed(faces), .. }) => faces.len(),
+            Self::Pool(Shape { sides: crate::syntax::tree::Sides::Listed(faces), .. }) => faces.len(),
             _ => 0,
         };
         (20 + 4 * numbers + listed * numbers) as u64
     }
 
-    pub(super) fn survey(&self, operands: &[Plan], resolved: Option<&Randomness>) -> (Bounds, Cost) {
+    pub(super) fn estimate(&self, operands: &[Plan], resolved: Option<&Randomness>) -> (Bounds, Cost) {
         match self {
             Self::Pool(shape) => {
-                let survey = Survey::of(shape, |operand| operands[operand].bounds);
+                let pool_bounds = PoolBounds::of(shape, |operand| operands[operand].bounds);
                 let pool = resolved.and_then(|resolved| match resolved {
                     Randomness::Pool(pool) => Some(pool),
                     Randomness::Draw(_) => None,
                 });
-                (survey.total, survey.cost(shape, operands[shape.count].bounds, pool))
+                (pool_bounds.total, pool_bounds.cost(shape, operands[shape.count].bounds, pool))
             }
-            Self::Draw(form) => form.survey(operands),
+            Self::Draw(form) => form.estimate(operands),
             Self::Choice => {
                 let last = operands.len().saturating_sub(1) as f64;
-                (Bounds::new(0.0, last, true), Cost::steps(distribution::STEPS_A_DRAW as f64))
+                (Bounds::new(0.0, last, true), Cost::fixed(sampler::WORK_A_DRAW as f64))
             }
         }
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Plan;
-use crate::error::{Error, Span};
-use crate::notation::is_name_character;
+use crate::diagnostic::{Error, Span};
+use crate::syntax::is_name_character;
 use crate::text::suggestion;
 
 #[derive(Debug, thiserror::Error)]

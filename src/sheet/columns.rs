@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::formats::{Interpreter, Meaning};
-use super::yaml::Entry;
+use super::yaml::Field;
 use super::{Part, Sheet};
-use crate::clippings::Place;
-use crate::error::{Error, Result, Span};
-use crate::notation::tree::{Expr, Kind};
+use crate::diagnostic::Place;
+use crate::diagnostic::{Error, Result, Span};
 use crate::number::{Precision, Rounding};
+use crate::pipeline::{Condition, Settings};
 use crate::plan::{Bounds, Cost, Plan, variable_name};
-use crate::run::{Condition, Settings};
+use crate::syntax::tree::{Expr, Kind};
 use crate::table::Document;
 use crate::template::{Compiler, Library, Style, Template};
 use crate::text::nearest;
@@ -115,14 +115,14 @@ impl Planned {
 }
 
 impl Planner<'_> {
-    fn add(&mut self, entry: &Entry, part: &Part, document: usize) -> Result<()> {
+    fn add(&mut self, entry: &Field, part: &Part, document: usize) -> Result<()> {
         let place = Place { source: part.source.clone(), offset: entry.offset };
         let name = variable_name(&entry.key);
         if !self.names.insert(name.clone()) {
             return Err(place.error(&entry.key, Problem::Twice));
         }
-        let clippings = &mut self.compiler.library.clippings;
-        let mut meaning = Interpreter { source: &part.source, clippings }.meaning(&entry.node)?;
+        let sources = &mut self.compiler.library.sources;
+        let mut meaning = Interpreter { source: &part.source, sources }.meaning(&entry.node)?;
         let uses_itself =
             |kind: &Kind| matches!(kind, Kind::Variable { name: used, .. } if variable_name(used) == name);
         let is_default = match &meaning {
@@ -137,7 +137,7 @@ impl Planner<'_> {
         let index = self.columns.len() + 1;
         let (content, precision, cost, value) = match meaning {
             Meaning::Number(expr, places) => {
-                let plan = Plan::of(&expr, &self.compiler.scope).map_err(|error| clippings.locate(error))?;
+                let plan = Plan::of(&expr, &self.compiler.scope).map_err(|error| sources.locate(error))?;
                 let precision = places.map_or(Ok(self.settings.precision), |places| {
                     Precision::fixed(places, Rounding::Nearest)
                 });
@@ -148,11 +148,11 @@ impl Planner<'_> {
                 (Content::Number(plan), precision?, cost, Some(value))
             }
             Meaning::Text(texts, weights) => {
-                let span = clippings.add(&entry.key, &place)?;
+                let span = sources.add(&entry.key, &place)?;
                 let choice = weights.map(|weights| Plan::choice(&weights, &self.compiler.scope, span));
                 let choice = choice
                     .unwrap_or(Ok(Plan::constant(0.into(), span)))
-                    .map_err(|error| clippings.locate(error))?;
+                    .map_err(|error| sources.locate(error))?;
                 let template = |(text, place): &(String, Place)| {
                     self.compiler.template([&**text], || place.clone(), document, Style::Sheet)
                 };
@@ -170,7 +170,7 @@ impl Planner<'_> {
             self.compiler.scope.define(&name, Some(rounded));
         }
         self.cost = self.cost + cost;
-        Cost::working(self.cost.steps).check().map_err(|limit| place.error(&entry.key, limit))?;
+        Cost::of_work(self.cost.work).check().map_err(|limit| place.error(&entry.key, limit))?;
         let is_numbered = self.is_numbered(&content);
         self.columns.push(Column { name: entry.key.clone(), content, precision, is_numbered });
         Ok(())
@@ -191,7 +191,7 @@ impl Planner<'_> {
 
     /// An unused variable with nearly a column's name was meant to replace that column.
     fn check_for_slips(&self) -> Result<()> {
-        let notation = variable_name(&self.compiler.library.clippings.text);
+        let notation = variable_name(&self.compiler.library.sources.text);
         let is_unused =
             |name: &&String| !self.names.contains(*name) && !notation.contains(&format!("_{name}_"));
         let columns = || self.names.iter().map(String::as_str).filter(|name| name.len() > 2);

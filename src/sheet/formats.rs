@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::yaml::{Entry, Node, QUOTE_IT, Value};
-use crate::clippings::{Clippings, Place};
-use crate::error::{Error, Result};
-use crate::input::Source;
+use super::yaml::{Field, Node, QUOTE_IT, Value};
+use crate::diagnostic::Source;
+use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Place, SourceMap};
 use crate::limits::{self, Limit};
-use crate::notation::distribution::{self, Format, Given, Parameter, same_name};
-use crate::notation::tree::{Expr, Kind};
-use crate::notation::{is_expression, parse_expression};
 use crate::number::Rounding;
+use crate::syntax::distribution::{self, Format, Given, Parameter, same_name};
+use crate::syntax::tree::{Expr, Kind};
+use crate::syntax::{is_expression, parse_expression};
 use crate::template::is_template;
 use crate::text::{joined, suggestion};
 
@@ -45,15 +45,15 @@ pub enum Meaning {
 
 pub struct Interpreter<'a> {
     pub source: &'a Arc<Source>,
-    pub clippings: &'a mut Clippings,
+    pub sources: &'a mut SourceMap,
 }
 
-pub fn entry<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Entry> {
+pub fn entry<'a>(entries: &'a [Field], key: &str) -> Option<&'a Field> {
     entries.iter().find(|entry| same_name(&entry.key, key))
 }
 
 /// The name of the format that a `type` gives.
-pub fn type_name(entry: &Entry) -> &str {
+pub fn type_name(entry: &Field) -> &str {
     let Value::Scalar(name) = &entry.node.value else { return "" };
     name.split_once(':').filter(|(prefix, _)| same_name(prefix, "craftengine")).map_or(name, |(_, name)| name)
 }
@@ -74,12 +74,12 @@ impl Interpreter<'_> {
             Value::Scalar(text) if matches!(text.as_bytes(), [b'A'..=b'Z']) => {
                 Err(place.error(text, Problem::LoneCapital(text.clone(), text.to_lowercase())))
             }
-            Value::Scalar(text) => Ok(Meaning::Number(self.clippings.parse(text, &place)?, None)),
+            Value::Scalar(text) => Ok(Meaning::Number(self.sources.parse(text, &place)?, None)),
             Value::Map(entries) => self.typed(entries, &place),
         }
     }
 
-    fn number(&mut self, entry: &Entry) -> Result<Expr> {
+    fn number(&mut self, entry: &Field) -> Result<Expr> {
         match self.meaning(&entry.node).map_err(|error| error.concerning(&entry.key))? {
             Meaning::Number(expr, _) => Ok(expr),
             Meaning::Text(..) => {
@@ -88,7 +88,7 @@ impl Interpreter<'_> {
         }
     }
 
-    fn typed(&mut self, entries: &[Entry], place: &Place) -> Result<Meaning> {
+    fn typed(&mut self, entries: &[Field], place: &Place) -> Result<Meaning> {
         let typed = entry(entries, "type").ok_or_else(|| place.error("", Problem::Untyped))?;
         let (name, place) = (type_name(typed), self.place(typed.node.offset));
         let format = Format::named(name).ok_or_else(|| {
@@ -96,21 +96,21 @@ impl Interpreter<'_> {
                 suggestion(name, Format::names(), format!("use one of {}", joined(Format::names(), ", ")));
             place.error(name, Problem::UnknownType(name.into(), fix))
         })?;
-        let span = self.clippings.add(name, &place)?;
+        let span = self.sources.add(name, &place)?;
         let places = entry(entries, "decimals").map(|entry| self.places(entry)).transpose()?;
         let (mut given, mut weights) = (Vec::new(), &[][..]);
         for entry in entries
             .iter()
             .filter(|entry| !same_name(&entry.key, "type") && !same_name(&entry.key, "decimals"))
         {
-            let key = self.clippings.add(&entry.key, &self.place(entry.offset))?;
+            let key = self.sources.add(&entry.key, &self.place(entry.offset))?;
             let parameter = format
                 .parameter(&entry.key, key, &["decimals"])
-                .map_err(|error| self.clippings.locate(error))?;
+                .map_err(|error| self.sources.locate(error))?;
             match (parameter, &entry.node.value) {
                 (Parameter::Weights, Value::Map(options)) => weights = options,
                 (Parameter::Weights, _) => {
-                    return Err(self.clippings.locate(Error::at(key, Problem::BadWeights)));
+                    return Err(self.sources.locate(Error::at(key, Problem::BadWeights)));
                 }
                 _ => given.push(Given { key: Some((&entry.key, key)), value: self.number(entry)? }),
             }
@@ -120,22 +120,22 @@ impl Interpreter<'_> {
                 return self.choice_of_texts(weights);
             }
             Format::Weighted => {
-                let mut option = |entry: &Entry| {
-                    Ok([self.clippings.parse(&entry.key, &self.place(entry.offset))?, self.number(entry)?])
+                let mut option = |entry: &Field| {
+                    Ok([self.sources.parse(&entry.key, &self.place(entry.offset))?, self.number(entry)?])
                 };
                 distribution::weighted(weights.iter().map(&mut option).collect::<Result<_>>()?, span)
             }
             _ => format.bind(given, span),
         };
-        let expr = Expr { kind: kind.map_err(|error| self.clippings.locate(error))?, span };
+        let expr = Expr { kind: kind.map_err(|error| self.sources.locate(error))?, span };
         Ok(Meaning::Number(
             places.into_iter().fold(expr, |expr, places| expr.rounded(places, Rounding::Nearest)),
             places,
         ))
     }
 
-    fn choice_of_texts(&mut self, options: &[Entry]) -> Result<Meaning> {
-        let text = |option: &Entry| {
+    fn choice_of_texts(&mut self, options: &[Field]) -> Result<Meaning> {
+        let text = |option: &Field| {
             if is_number(&option.key) { format!("{{{}}}", option.key) } else { option.key.clone() }
         };
         let texts = options.iter().map(|option| (text(option), self.place(option.offset))).collect();
@@ -145,7 +145,7 @@ impl Interpreter<'_> {
         ))
     }
 
-    fn places(&self, entry: &Entry) -> Result<u32> {
+    fn places(&self, entry: &Field) -> Result<u32> {
         let written = if let Value::Scalar(text) = &entry.node.value { text } else { "" };
         let places = written.parse().ok().filter(|&places| places <= limits::PLACES);
         places

@@ -9,12 +9,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use yaml::{Entry, Node, Value};
+use yaml::{Field, Node, Value};
 
-use crate::error::{Error, Result, Span};
-use crate::input::{Reader, Source};
-use crate::notation::distribution::Format;
-use crate::run::{Output, Settings};
+use crate::diagnostic::{Error, Result, Span};
+use crate::diagnostic::{Reader, Source};
+use crate::pipeline::{Output, Settings};
+use crate::syntax::distribution::Format;
 use crate::text::nearest;
 
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +54,7 @@ struct Part {
     /// What links are relative to.
     path: PathBuf,
     source: Arc<Source>,
-    columns: Vec<Entry>,
+    columns: Vec<Field>,
 }
 
 impl Default for Sheet {
@@ -70,7 +70,7 @@ impl Sheet {
         let node = yaml::read(&source)?;
         let columns = match node.value {
             Value::Map(ref entries) if is_one_format(entries) => {
-                vec![Entry { key: "value".into(), offset: node.offset, node }]
+                vec![Field { key: "value".into(), offset: node.offset, node }]
             }
             Value::Map(entries) if !entries.is_empty() => entries,
             _ => {
@@ -90,7 +90,7 @@ impl Sheet {
             return Err(source.locate(Error::at(Span { start: 0, end: pair.len() }, Problem::BadPair)));
         };
         let node = Node { value: Value::Scalar(value.trim().into()), offset: name.len() + 1 };
-        let columns = vec![Entry { key: name.trim().into(), offset: 0, node }];
+        let columns = vec![Field { key: name.trim().into(), offset: 0, node }];
         self.parts.push(Part { path: PathBuf::new(), source, columns });
         Ok(())
     }
@@ -103,7 +103,7 @@ impl Sheet {
 }
 
 /// Whether a file's `type` names a number format, or misspells one.
-fn is_one_format(entries: &[Entry]) -> bool {
+fn is_one_format(entries: &[Field]) -> bool {
     formats::entry(entries, "type")
         .map(formats::type_name)
         .is_some_and(|name| Format::named(name).is_some() || nearest(name, Format::names()).is_some())

@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use super::columns::{Content, Planned, is_numbered};
-use crate::error::Result;
+use crate::diagnostic::Result;
+use crate::eval::{Batch, Column, Lanes, Purpose, Roller, Schedule, Values};
 use crate::number::Number;
 use crate::output::{Records, shown};
-use crate::roll::{Batch, Column, Lanes, Purpose, Roller, Schedule, Values};
-use crate::run::records::RecordRun;
-use crate::run::{Condition, Cursor, Output, Settings, Tally};
+use crate::pipeline::records::RecordRun;
+use crate::pipeline::{Condition, Cursor, Output, Settings, Tally};
 use crate::template::Filler;
 
 /// A batch holds `@row`, the sheet's columns and, if they are shown, the dice of each column.
@@ -89,7 +89,7 @@ impl<'a> Rows<'a> {
         let rolled = self.roll(Roller::new(stream, batch.len, self.settings.detail()), batch.columns, true);
         Batch {
             fault: rolled.fault.or(batch.fault),
-            steps_a_row: batch.steps_a_row + rolled.steps_a_row,
+            work_a_row: batch.work_a_row + rolled.work_a_row,
             ..rolled
         }
     }
@@ -113,8 +113,8 @@ impl<'a> Rows<'a> {
                         Column::Texts(filler.chosen(roller, texts, &choices, lanes)?)
                     }
                 };
-                if let Some(record) = roller.take_record() {
-                    let dice = shown::dice(&record, &library.clippings.text, None);
+                if let Some(record) = roller.take_trace() {
+                    let dice = shown::dice(&record, &library.sources.text, None);
                     columns[index + planned.len()] = Column::Texts(dice);
                 }
             }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Location, Spanned};
 
-use crate::error::{Error, Result, Span};
-use crate::input::Source;
+use crate::diagnostic::Source;
+use crate::diagnostic::{Error, Result, Span};
 use crate::limits::{self, Limit};
 
 #[derive(Debug, thiserror::Error)]
@@ -32,12 +32,12 @@ pub enum Value {
     Empty,
     /// A string, a number, or true or false.
     Scalar(String),
-    Map(Vec<Entry>),
+    Map(Vec<Field>),
     List,
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct Field {
     pub key: String,
     pub offset: usize,
     pub node: Node,
@@ -147,7 +147,7 @@ impl<'de> Visitor<'de> for AnyValue {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
         let mut entries = Vec::new();
         while let Some((key, node)) = map.next_entry::<Spanned<String>, Node>()? {
-            entries.push(Entry { key: key.value.trim().into(), offset: offset_of(key.defined), node });
+            entries.push(Field { key: key.value.trim().into(), offset: offset_of(key.defined), node });
         }
         Ok(Value::Map(entries))
     }

@@ -13,7 +13,7 @@ use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use crate::notation::MINUS_SIGNS;
+use crate::syntax::MINUS_SIGNS;
 
 /// Both ends are included. An open end is the lowest or highest number there is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,45 +1,34 @@
 //! Random tables as people keep them: file → cells → shape → the chance of each row.
 
 mod cells;
-mod delimited;
-mod die;
-mod header;
-mod key_columns;
+mod infer;
 mod keys;
-mod list;
-mod markdown;
 mod names;
-mod picker;
-mod plain;
 mod problem;
-mod row_keys;
-mod shape;
-mod view;
+mod read;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cells::Cells;
-pub use die::mentions_dice;
-pub use picker::Picker;
+pub use infer::{Picker, Request, Shape, View, mentions_dice};
 use problem::{Flaw, Problem};
-pub use shape::Shape;
-pub use view::{Request, View};
+use read::{delimited, markdown, plain};
 
-use crate::error::{Error, Result};
-use crate::input::{Reader, Source};
+use crate::diagnostic::{Error, Result};
+use crate::diagnostic::{Reader, Source};
 
 /// A table as it was found, before any sense is made of it.
 #[derive(Debug)]
 pub struct Table {
     pub name: String,
-    form: Form,
+    layout: Layout,
     cells: Cells,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Form {
+enum Layout {
     /// One cell a row, and no header.
     List,
     Pipes,
@@ -80,8 +69,8 @@ impl Document {
             "json" | "yaml" | "yml" | "xml" => Some("structured data"),
             _ => None,
         };
-        if let Some(form) = unsupported {
-            return Err(Error::new(Problem::Unsupported(form)).concerning(path.display()));
+        if let Some(layout) = unsupported {
+            return Err(Error::new(Problem::Unsupported(layout)).concerning(path.display()));
         }
         let mut source = reader.open(path)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();

@@ -10,7 +10,7 @@ use nom::multi::many0_count;
 use nom::{IResult, Parser};
 
 use super::pieces::Piece;
-use crate::notation::MINUS_SIGNS;
+use crate::syntax::MINUS_SIGNS;
 
 /// It goes through the stretches of prose in one entry.
 #[derive(Default)]

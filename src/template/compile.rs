@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use super::links::{Shelf, Target};
 use super::pieces::{Blank, Piece, pieces};
 use super::{Filling, Library, Part, Template};
-use crate::clippings::Place;
-use crate::error::{Error, Result};
-use crate::input::Reader;
+use crate::diagnostic::Place;
+use crate::diagnostic::Reader;
+use crate::diagnostic::{Error, Result};
 use crate::limits::{self, Limit};
+use crate::pipeline::Settings;
 use crate::plan::{Cost, Estimate, Plan, Scope, variable_name};
-use crate::run::Settings;
 
 #[derive(Debug, thiserror::Error)]
 #[error("[[{0}]] names no table\n{1}")]
@@ -77,7 +77,7 @@ impl<'a> Compiler<'a> {
             return;
         }
         self.text_columns.insert(name.into(), self.library.columns.len() as u32);
-        self.library.columns.push((column, Cost::working(Estimate { least: 0.0, ..cost.steps })));
+        self.library.columns.push((column, Cost::of_work(Estimate { least: 0.0, ..cost.work })));
     }
 
     /// One template of the texts, with spaces between them. They stand at `place` in `document`.
@@ -161,9 +161,7 @@ impl<'a> Compiler<'a> {
 
     fn bare_dice(&mut self, dice: &str, place: impl Fn() -> Place) -> Result<Option<u32>> {
         let can_be_rolled = self.rolls.contains_key(dice)
-            || crate::notation::parse_expression(dice, 0)
-                .and_then(|expr| Plan::of(&expr, &self.scope))
-                .is_ok();
+            || crate::syntax::parse_expression(dice, 0).and_then(|expr| Plan::of(&expr, &self.scope)).is_ok();
         can_be_rolled.then(|| self.roll(dice, place)).transpose()
     }
 
@@ -171,9 +169,9 @@ impl<'a> Compiler<'a> {
         if let Some(&known) = self.rolls.get(notation) {
             return Ok(known);
         }
-        let Library { clippings, rolls, .. } = &mut self.library;
-        let expr = clippings.parse(notation, &place())?;
-        rolls.push(Plan::of(&expr, &self.scope).map_err(|error| clippings.locate(error))?);
+        let Library { sources, rolls, .. } = &mut self.library;
+        let expr = sources.parse(notation, &place())?;
+        rolls.push(Plan::of(&expr, &self.scope).map_err(|error| sources.locate(error))?);
         self.rolls.insert(notation.into(), rolls.len() as u32 - 1);
         Ok(rolls.len() as u32 - 1)
     }

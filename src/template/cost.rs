@@ -5,9 +5,9 @@ use crate::limits;
 use crate::plan::{Cost, Estimate, Plan};
 
 /// Set by the time that one draw takes when it has a batch to itself.
-pub const STEPS_A_FILLING: u64 = 40;
+pub const WORK_A_FILLING: u64 = 40;
 /// Counting text as work is what holds down the memory of a batch.
-pub const BYTES_A_STEP: usize = 2;
+pub const BYTES_A_UNIT: usize = 2;
 
 impl Library {
     /// The cost of a linked deck that is endless, or not known yet, is past every limit.
@@ -16,12 +16,12 @@ impl Library {
             Filling::Roll(roll) => self.rolls[roll as usize].cost,
             Filling::Draw(deck) => self.linked_costs[deck as usize],
         };
-        own + Cost::steps(STEPS_A_FILLING as f64)
+        own + Cost::fixed(WORK_A_FILLING as f64)
     }
 
     pub fn template_cost(&self, template: &Template) -> Cost {
         let cost = |part: &Part| match *part {
-            Part::Text(ref text) => Cost::steps(1.0 + (text.len() / BYTES_A_STEP) as f64),
+            Part::Text(ref text) => Cost::fixed(1.0 + (text.len() / BYTES_A_UNIT) as f64),
             Part::Column(column) => self.columns[column as usize].1,
             Part::Once(filling) => self.filling_cost(filling),
             Part::Repeated(times, filling) => {
@@ -45,7 +45,7 @@ impl Library {
     pub(super) fn work_out_costs(&mut self) {
         let mut is_visited = vec![false; self.linked.len() - self.linked_costs.len()];
         let known = self.linked_costs.len();
-        self.linked_costs.resize(self.linked.len(), Cost::working(Estimate::UNKNOWN));
+        self.linked_costs.resize(self.linked.len(), Cost::of_work(Estimate::UNKNOWN));
         (known..self.linked.len()).for_each(|deck| self.visit(deck, known, &mut is_visited, 0));
     }
 

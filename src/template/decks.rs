@@ -2,8 +2,8 @@
 
 use super::links::Target;
 use super::{Compiler, Deck, Style};
-use crate::clippings::Place;
-use crate::error::{Error, Mistakes, Result};
+use crate::diagnostic::Place;
+use crate::diagnostic::{Error, Errors, Result};
 use crate::table::{Picker, Request, Shape, View};
 
 impl Compiler<'_> {
@@ -30,10 +30,10 @@ impl Compiler<'_> {
         dice: Option<(&str, &Place)>,
         (document, style): (usize, Style),
     ) -> Result<Deck> {
-        let (name, mut mistakes) = (&view.shape.name, Mistakes::default());
-        let picker = Picker::new(view, dice, &self.scope, &mut self.library.clippings);
-        mistakes.note(picker.as_ref().map_err(Error::clone));
-        mistakes.note(self.grow(picker.as_ref().map_or(0, Picker::size)));
+        let (name, mut errors) = (&view.shape.name, Errors::default());
+        let picker = Picker::new(view, dice, &self.scope, &mut self.library.sources);
+        errors.note(picker.as_ref().map_err(Error::clone));
+        errors.note(self.grow(picker.as_ref().map_or(0, Picker::size)));
         if let Some(key) = picker.as_ref().ok().and_then(|picker| picker.stranded) {
             self.warn(|_| {
                 format!(
@@ -46,12 +46,12 @@ impl Compiler<'_> {
         for group in groups {
             let entries = (0..view.len()).map_while(|row| {
                 let cells = group.iter().map(|&column| view.cell(row, column));
-                let goes_on = !mistakes.is_full() && (row == 0 || !self.is_full());
-                goes_on.then(|| mistakes.note(self.template(cells, || view.place(row), document, style)))
+                let goes_on = !errors.is_full() && (row == 0 || !self.is_full());
+                goes_on.then(|| errors.note(self.template(cells, || view.place(row), document, style)))
             });
             columns.push(entries.flatten().collect());
         }
-        mistakes
+        errors
             .into_result()
             .and(picker)
             .map(|picker| Deck { name: name.clone(), picker, columns })
@@ -60,16 +60,16 @@ impl Compiler<'_> {
 
     /// Builds the decks that the links so far lead to, and those that theirs do.
     pub fn follow_links(&mut self) -> Result<()> {
-        let mut mistakes = Mistakes::default();
+        let mut errors = Errors::default();
         while let Some((target, place)) = self.targets.get(self.decks_built).cloned() {
             self.decks_built += 1;
-            let deck = mistakes.note(self.linked_deck(&target, &place));
+            let deck = errors.note(self.linked_deck(&target, &place));
             self.library.linked.extend(deck);
-            if mistakes.is_full() || self.is_full() {
+            if errors.is_full() || self.is_full() {
                 break;
             }
         }
-        mistakes.into_result()?;
+        errors.into_result()?;
         self.library.work_out_costs();
         Ok(())
     }

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::cost::{BYTES_A_STEP, STEPS_A_FILLING};
+use super::cost::{BYTES_A_UNIT, WORK_A_FILLING};
 use super::{Deck, Filling, Library, Part, Template};
-use crate::error::{Error, Result};
+use crate::diagnostic::{Error, Result};
+use crate::eval::{Column, Lanes, Roller, Values, positions_by_index};
 use crate::limits::{self, Limit};
 use crate::number::Precision;
 use crate::output::Buffer;
 use crate::plan::{Plan, repeat_count};
-use crate::roll::{Column, Lanes, Roller, Values, positions_by_index};
 
 type Texts<'a> = Vec<Cow<'a, str>>;
 
@@ -32,10 +32,10 @@ impl<'a> Filler<'a> {
     }
 
     fn explain(self, error: Error) -> Error {
-        self.library.clippings.locate(error).concerning(self.subject)
+        self.library.sources.locate(error).concerning(self.subject)
     }
 
-    /// The results of a plan whose notation is among the library's clippings.
+    /// The results of a plan whose notation is among the library's sources.
     pub fn values(self, roller: &mut Roller, plan: &Plan, lanes: Lanes) -> Result<Values> {
         roller.next_result();
         roller.explaining(|error| self.explain(error), |roller| roller.values(plan, lanes))
@@ -103,7 +103,7 @@ impl<'a> Filler<'a> {
             return Err(self.refuse(Limit::Text));
         }
         whole.push_str(text);
-        roller.spend(0, 1 + (text.len() / BYTES_A_STEP) as u64).map_err(|limit| self.refuse(limit))
+        roller.spend(0, 1 + (text.len() / BYTES_A_UNIT) as u64).map_err(|limit| self.refuse(limit))
     }
 
     /// Gives `take` the text for each lane.
@@ -114,7 +114,7 @@ impl<'a> Filler<'a> {
         lanes: Lanes,
         take: &mut dyn FnMut(&mut Roller, usize, &str) -> Result<()>,
     ) -> Result<()> {
-        roller.spend(0, STEPS_A_FILLING * lanes.len() as u64).map_err(|limit| self.refuse(limit))?;
+        roller.spend(0, WORK_A_FILLING * lanes.len() as u64).map_err(|limit| self.refuse(limit))?;
         match filling {
             Filling::Roll(roll) => {
                 let (values, mut digits) =

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use crate::error::Result;
-use crate::input::Reader;
+use crate::diagnostic::Reader;
+use crate::diagnostic::Result;
 use crate::table::{Document, has_table_extension};
 use crate::text::suggestion;
 

@@ -17,7 +17,7 @@ pub use compile::{Compiler, Style};
 pub use fill::Filler;
 pub use pieces::is_template;
 
-use crate::clippings::Clippings;
+use crate::diagnostic::SourceMap;
 use crate::plan::{Cost, Plan};
 use crate::table::Picker;
 
@@ -52,7 +52,7 @@ pub struct Deck {
 
 #[derive(Default)]
 pub struct Library {
-    pub clippings: Clippings,
+    pub sources: SourceMap,
     text: String,
     parts: Vec<Part>,
     rolls: Vec<Plan>,

@@ -1,7 +1,7 @@
 //! Cuts an entry into text, rolls and links.
 
 use super::bare_dice;
-use crate::notation::is_expression;
+use crate::syntax::is_expression;
 use crate::table::mentions_dice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,248 @@
+//! What each node of a plan gives.
+
+use super::groups::{positions_by_index, positions_by_value};
+use super::scoring::{combine, fold};
+use super::{DiceSource, Lanes, Roller, Values};
+use crate::diagnostic::{Error, Result, Span};
+use crate::limits::Limit;
+use crate::number::{Arithmetic, Fault, Function, Number, Operator};
+use crate::plan::{Bounds, Node, Plan, Randomness, constants, repeat_count};
+use crate::syntax::tree::Aggregate;
+
+/// The steps that it takes to start on a node, however few results it gives.
+const WORK_A_VISIT: u64 = 2;
+
+/// Where a fault is reported, and what the value that failed is known to lie within.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    span: Span,
+    bounds: Bounds,
+    lanes: Lanes<'a>,
+}
+
+impl<S: DiceSource> Roller<S> {
+    pub fn values(&mut self, plan: &Plan, lanes: Lanes) -> Result<Values> {
+        match self.tabulated(plan, lanes)? {
+            Some(values) => Ok(values),
+            None => self.node(plan, lanes, |roller, first| roller.values(first, lanes)),
+        }
+    }
+
+    /// `first` gives the values that a chain or a function starts from.
+    pub(super) fn node(
+        &mut self,
+        plan: &Plan,
+        lanes: Lanes,
+        first: impl FnOnce(&mut Self, &Plan) -> Result<Values>,
+    ) -> Result<Values> {
+        let site = Site { span: plan.span, bounds: plan.bounds, lanes };
+        self.work(site, 1)?;
+        let values = match &plan.node {
+            Node::Constant(value) => Values::filled(*value, lanes.len()),
+            Node::Column(index) => lanes.inputs[*index].numbers().pick(lanes.rows),
+            Node::Fail(fault) => self.fail_all(site, *fault),
+            Node::Chain(start, links) => links.iter().try_fold(first(self, start)?, |left, link| {
+                let right = self.values(&link.operand, lanes)?;
+                let site = Site { span: start.span.to(link.operand.span), bounds: link.bounds, lanes };
+                self.work(site, link.operator.work() - 1)?;
+                Ok(self.apply(site, left, link.operator, right))
+            })?,
+            Node::Call(function, arguments) => {
+                let x = first(self, &arguments[0])?;
+                self.call(site, *function, &x, &arguments[1..])?
+            }
+            Node::Select(chooser, branches) => self.select(site, chooser, branches)?,
+            Node::Aggregate { aggregate, counts, values, gathered } => {
+                self.grouped(site, counts, |roller, site, counts| {
+                    match counts.iter().map(|&count| repeat_count(count)).collect::<Result<Vec<_>, _>>() {
+                        Ok(counts) => {
+                            roller.aggregate(Site { bounds: *gathered, ..site }, *aggregate, &counts, values)
+                        }
+                        Err(fault) => Ok(roller.fail_all(site, fault)),
+                    }
+                })?
+            }
+            Node::Random(randomness) => self.random(site, randomness)?,
+            Node::Computed(recipe, operands) => self.grouped(site, operands, |roller, site, numbers| {
+                roller.spend(0, recipe.work(numbers.len())).map_err(|limit| site.refuse(limit))?;
+                match recipe.resolve(numbers) {
+                    Ok(randomness) => roller.random(site, &randomness),
+                    Err(fault) => Ok(roller.fail_all(site, fault)),
+                }
+            })?,
+        };
+        Ok(values.within(plan.bounds))
+    }
+
+    fn work(&mut self, site: Site, work_a_lane: u64) -> Result<()> {
+        self.spend(0, WORK_A_VISIT + work_a_lane * site.lanes.len() as u64)
+            .map_err(|limit| site.refuse(limit))
+    }
+
+    fn fail_all(&mut self, site: Site, fault: Fault) -> Values {
+        site.lanes.rows.iter().min().into_iter().for_each(|&row| self.fail_at(row, site.span, fault));
+        Values::filled(site.bounds.example(), site.lanes.len())
+    }
+
+    /// Notes a fault at a position of one or more rows of lanes, and gives its stand-in.
+    fn stand_in(&mut self, site: Site) -> impl FnMut(usize, Fault) -> Number {
+        move |position, fault| {
+            self.fail_at(site.lanes.rows[position % site.lanes.len()], site.span, fault);
+            site.bounds.example()
+        }
+    }
+
+    fn apply(&mut self, site: Site, left: Values, operator: Operator, right: Values) -> Values {
+        match (left, right) {
+            (Values::Small(mut left), Values::Small(right)) if site.bounds.is_small() => {
+                combine(&mut left, operator, &right, &mut self.stand_in(site));
+                Values::Small(left)
+            }
+            (left, right) => {
+                let mut left = left.into_numbers();
+                combine(&mut left, operator, &right.into_numbers(), &mut self.stand_in(site));
+                Values::Any(left).within(site.bounds)
+            }
+        }
+    }
+
+    fn call(&mut self, site: Site, function: Function, x: &Values, arguments: &[Plan]) -> Result<Values> {
+        self.work(site, function.work() - 1)?;
+        let columns =
+            arguments.iter().map(|argument| self.values(argument, site.lanes)).collect::<Result<Vec<_>>>()?;
+        let mut stand_in = self.stand_in(site);
+        let mut others = Vec::new();
+        let results = x.iter().enumerate().map(|(position, x)| {
+            others.clear();
+            others.extend(columns.iter().map(|column| column.get(position)));
+            function.call(x, &others).unwrap_or_else(|fault| stand_in(position, fault))
+        });
+        Ok(Values::Any(results.collect()))
+    }
+
+    /// The plan's results, which are known to be small indexes.
+    pub fn indexes(&mut self, chooser: &Plan, lanes: Lanes) -> Result<Vec<i32>> {
+        Ok(match self.values(chooser, lanes)? {
+            Values::Small(indexes) => indexes,
+            indexes => indexes.iter().map(i32::from_number).collect(),
+        })
+    }
+
+    fn select(&mut self, site: Site, chooser: &Plan, branches: &[Plan]) -> Result<Values> {
+        let indexes = self.indexes(chooser, site.lanes)?;
+        if let Some(options) = (branches.len() <= indexes.len()).then(|| constants(branches)).flatten() {
+            let last = options.len() as u32 - 1;
+            let indexes: Vec<u32> = indexes.into_iter().map(|index| last.min(index as u32)).collect();
+            return Ok(Values::Any(options).within(site.bounds).pick(&indexes));
+        }
+        let mut results = Values::Small(vec![0; indexes.len()]);
+        for (index, positions) in positions_by_index(&indexes, branches.len()) {
+            let rows = site.lanes.rows_at(&positions);
+            results.place(&positions, &self.values(&branches[index], Lanes { rows: &rows, ..site.lanes })?);
+        }
+        Ok(results)
+    }
+
+    /// Rolls the operands, then runs `work` once for each set of numbers that came up.
+    fn grouped(
+        &mut self,
+        site: Site,
+        operands: &[Plan],
+        mut work: impl FnMut(&mut Self, Site, &[Number]) -> Result<Values>,
+    ) -> Result<Values> {
+        if let Some(numbers) = constants(operands) {
+            return work(self, site, &numbers);
+        }
+        let columns =
+            operands.iter().map(|operand| self.values(operand, site.lanes)).collect::<Result<Vec<_>>>()?;
+        let varying = columns.iter().zip(operands).filter(|(_, operand)| operand.to_constant().is_none());
+        let mut results = Values::Small(vec![0; site.lanes.len()]);
+        for positions in
+            positions_by_value(&varying.map(|(column, _)| column).collect::<Vec<_>>(), site.lanes.len())
+        {
+            let numbers: Vec<Number> =
+                columns.iter().map(|column| column.get(positions[0] as usize)).collect();
+            let rows = site.lanes.rows_at(&positions);
+            results.place(
+                &positions,
+                &work(self, Site { lanes: Lanes { rows: &rows, ..site.lanes }, ..site }, &numbers)?,
+            );
+        }
+        Ok(results)
+    }
+
+    fn aggregate(
+        &mut self,
+        site: Site,
+        aggregate: Aggregate,
+        counts: &[u64],
+        values: &[Plan],
+    ) -> Result<Values> {
+        let mut gathered = None;
+        for (&count, value) in counts.iter().zip(values).filter(|(count, _)| **count > 0) {
+            let is_shown = self.trace.as_ref().is_none_or(|trace| trace.lists(count));
+            let repeat = |roller: &mut Self| roller.repeat(site, aggregate.operator(), count, value);
+            let part = if is_shown { repeat(self)? } else { self.untraced(repeat)? };
+            if !is_shown {
+                self.summarise(value.span, site.lanes, (count, "rolls"), &part);
+            }
+            gathered = Some(self.join(site, gathered, aggregate.operator(), part));
+        }
+        let count = Number::whole(counts.iter().sum::<u64>() as i64);
+        Ok(match (gathered, aggregate.of_nothing()) {
+            (Some(sum), _) if aggregate == Aggregate::Average => {
+                let site = Site { bounds: Bounds { whole: false, ..site.bounds }, ..site };
+                self.apply(site, sum, Operator::Divide, Values::filled(count, site.lanes.len()))
+            }
+            (Some(gathered), _) => gathered,
+            (None, Ok(value)) => Values::filled(value, site.lanes.len()),
+            (None, Err(fault)) => self.fail_all(site, fault),
+        })
+    }
+
+    fn join(&mut self, site: Site, so_far: Option<Values>, operator: Operator, part: Values) -> Values {
+        match so_far {
+            Some(so_far) => self.apply(site, so_far, operator, part),
+            None => part,
+        }
+    }
+
+    /// Rolls many repeats side by side, as further lanes.
+    fn repeat(&mut self, site: Site, operator: Operator, count: u64, value: &Plan) -> Result<Values> {
+        const WORK_A_ROUND: f64 = (1 << 15) as f64;
+        let lanes = site.lanes.len();
+        let repeats = count.saturating_mul(lanes as u64);
+        let stand_ins = if value.cost.stands_for_a_die() { repeats } else { 0 };
+        self.spend(stand_ins, repeats).map_err(|limit| site.refuse(limit))?;
+        let at_once = ((WORK_A_ROUND / (value.cost.work.usual * lanes as f64)) as usize).max(1);
+        let mut gathered = None;
+        for done in (0..count as usize).step_by(at_once) {
+            let rows = site.lanes.rows.repeat(at_once.min(count as usize - done));
+            let part = match self.values(value, Lanes { rows: &rows, ..site.lanes })? {
+                Values::Small(all) if site.bounds.is_small() => {
+                    fold(all, lanes, operator, &mut self.stand_in(site)).into()
+                }
+                all => fold(all.into_numbers(), lanes, operator, &mut self.stand_in(site)).into(),
+            };
+            gathered = Some(self.join(site, gathered, operator, part));
+        }
+        Ok(gathered.unwrap_or_else(|| Values::filled(Number::ZERO, lanes)))
+    }
+
+    fn random(&mut self, site: Site, randomness: &Randomness) -> Result<Values> {
+        let Site { span, lanes, .. } = site;
+        match randomness {
+            Randomness::Pool(pool) if pool.working.is_tiny() => self.pool::<i16>(pool, span, lanes),
+            Randomness::Pool(pool) if pool.working.is_small() => self.pool::<i32>(pool, span, lanes),
+            Randomness::Pool(pool) => self.pool::<Number>(pool, span, lanes),
+            Randomness::Draw(distribution) => self.draw(distribution, span, lanes),
+        }
+        .map_err(|limit| site.refuse(limit))
+    }
+}
+
+impl Site<'_> {
+    fn refuse(self, limit: Limit) -> Error {
+        Error::at(self.span, limit)
+    }
+}

@@ -1,0 +1,64 @@
+//! Works out `floor(8d6/2)` once for each value of `8d6`, and not once for each result.
+
+use super::{DiceSource, Lanes, Roller, Values};
+use crate::diagnostic::Result;
+use crate::number::Operator;
+use crate::plan::{Node, Plan};
+
+/// The one part of a chain or a function that is not constant, if that is its first.
+fn operand(plan: &Plan) -> Option<&Plan> {
+    let is_constant = |plan: &Plan| plan.to_constant().is_some();
+    match &plan.node {
+        Node::Chain(first, links) if links.iter().all(|link| is_constant(&link.operand)) => Some(first),
+        Node::Call(_, arguments) if arguments[1..].iter().all(is_constant) => arguments.first(),
+        _ => None,
+    }
+}
+
+/// Whether it would be worked out one number at a time.
+fn is_slow(plan: &Plan) -> bool {
+    let vectorises = |operator| !matches!(operator, Operator::Divide | Operator::Remainder | Operator::Power);
+    match &plan.node {
+        Node::Chain(_, links) => {
+            !links.iter().all(|link| vectorises(link.operator) && link.bounds.is_small())
+        }
+        node => matches!(node, Node::Call(..)),
+    }
+}
+
+impl<S: DiceSource> Roller<S> {
+    /// `None` unless the plan depends on just one roll, which has few results.
+    pub(super) fn tabulated(&mut self, plan: &Plan, lanes: Lanes) -> Result<Option<Values>> {
+        const FEWEST_LANES: usize = 64;
+        let inner = || std::iter::successors(operand(plan), |plan| operand(plan));
+        let has_few_results = |roll: &&Plan| {
+            roll.bounds.is_small() && roll.bounds.high - roll.bounds.low < lanes.len() as f64 / 2.0
+        };
+        let is_worth_it = lanes.len() >= FEWEST_LANES && inner().chain([plan]).any(is_slow);
+        let Some(roll) = is_worth_it.then(|| inner().last()).flatten().filter(has_few_results) else {
+            return Ok(None);
+        };
+        let results = self.indexes(roll, lanes)?;
+
+        let possible: Vec<i32> = (roll.bounds.low as i32..=roll.bounds.high as i32).collect();
+        let (lowest, rows) = (possible[0], vec![0; possible.len()]);
+        let earlier_fault = self.fault.take();
+        let table = self.working_from(possible.into(), plan, Lanes { rows: &rows, ..lanes });
+        // A value that fails may not have come up.
+        if std::mem::replace(&mut self.fault, earlier_fault).is_some() {
+            return self.working_from(results.into(), plan, lanes).map(Some);
+        }
+        // The stand-in for a result that failed may lie out of bounds.
+        let indexes: Vec<u32> =
+            results.into_iter().map(|result| result.abs_diff(lowest).min(rows.len() as u32 - 1)).collect();
+        Ok(Some(table?.pick(&indexes)))
+    }
+
+    /// The plan's values, given those of the roll at its heart.
+    fn working_from(&mut self, results: Values, plan: &Plan, lanes: Lanes) -> Result<Values> {
+        match operand(plan) {
+            Some(_) => self.node(plan, lanes, |roller, inner| roller.working_from(results, inner, lanes)),
+            None => Ok(results),
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Every outcome of a roll with its weight, and the ways of putting rolls together.
+
+use super::Outcome;
+use super::budget::{Budget, Solved, Unsolved, check_outcomes};
+use super::lattice::{Polynomial, Unit};
+use super::weight::{Weight, by_doubling};
+use crate::limits;
+use crate::number::{Arithmetic, Fault, Number, Operator};
+
+pub type Outcomes<W> = Vec<(Number, W)>;
+
+#[derive(Clone, Debug)]
+pub struct Distribution<W> {
+    /// Ascending, each value once, and no weight zero.
+    pub outcomes: Outcomes<W>,
+    pub total: W,
+}
+
+impl<W: Weight> Distribution<W> {
+    pub fn certain(value: Number) -> Self {
+        Self { outcomes: vec![(value, W::one())], total: W::one() }
+    }
+
+    /// From outcomes in any order, with repeats.
+    pub fn new(mut outcomes: Outcomes<W>, budget: &mut Budget) -> Solved<Self> {
+        outcomes.retain(|(_, weight)| !weight.is_zero());
+        if !outcomes.is_sorted_by_key(|(value, _)| value) {
+            budget.spend(outcomes.len() as f64 * 100.0)?;
+            outcomes.sort_by_key(|(value, _)| *value);
+        }
+        outcomes.dedup_by(|(value, weight), (earlier, sum)| {
+            if value == earlier {
+                sum.add(weight);
+            }
+            value == earlier
+        });
+        outcomes.shrink_to_fit();
+        check_outcomes(outcomes.len() as f64)?;
+        let total = W::sum(outcomes.iter().map(|(_, weight)| weight));
+        budget.hold(outcomes.len() as f64, total.words())?;
+        Ok(Self { outcomes, total })
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Number> {
+        self.outcomes.iter().map(|(value, _)| *value)
+    }
+
+    pub fn chances(&self) -> Vec<Outcome> {
+        let outcome = |(value, weight): &(Number, W)| Outcome {
+            value: *value,
+            probability: weight.share_of(&self.total),
+        };
+        self.outcomes.iter().map(outcome).collect()
+    }
+
+    pub fn map(self, change: impl Fn(Number) -> Result<Number, Fault>, budget: &mut Budget) -> Solved<Self> {
+        let changed = self.outcomes.into_iter().map(|(value, weight)| Ok((change(value)?, weight)));
+        Self::new(changed.collect::<Solved<_>>()?, budget)
+    }
+
+    /// `self operator other`, for independent rolls.
+    pub fn combine(&self, operator: Operator, other: &Self, budget: &mut Budget) -> Solved<Self> {
+        budget.spend(
+            (self.outcomes.len() + other.outcomes.len()) as f64
+                * W::work(self.total.words(), other.total.words()),
+        )?;
+        match operator {
+            Operator::Min | Operator::Max => self.extreme(operator, other, budget),
+            Operator::Compare(how) => {
+                let mut weights = [W::zero(), W::zero()];
+                for (_, weight, ways) in self.against(other) {
+                    for (ordering, ways) in [1, 0, -1].into_iter().zip(ways) {
+                        weights[usize::from(how.holds(ordering, 0))].add(&weight.times(&ways));
+                    }
+                }
+                Self::new([Number::ZERO, Number::ONE].into_iter().zip(weights).collect(), budget)
+            }
+            Operator::Add | Operator::Subtract if self.outcomes.len().min(other.outcomes.len()) > 1 => {
+                or_else_if_costly(self.add_on_lattice(operator, other, budget), || {
+                    self.pair_by_pair(operator, other, budget)
+                })
+            }
+            _ => self.pair_by_pair(operator, other, budget),
+        }
+    }
+
+    fn add_on_lattice(&self, operator: Operator, other: &Self, budget: &mut Budget) -> Solved<Self> {
+        let signed = other
+            .outcomes
+            .iter()
+            .map(|(value, weight)| Ok((Number::ZERO.apply(operator, *value)?, weight.clone())));
+        let signed = signed.collect::<Result<Outcomes<W>, Fault>>().map_err(|_| Unsolved::TooCostly)?;
+        let unit = Unit::of(self.values().chain(other.values()))?;
+        let sum = Polynomial::of(&self.outcomes, unit)?.times(&Polynomial::of(&signed, unit)?, budget)?;
+        Self::new(sum.into_outcomes(unit)?, budget)
+    }
+
+    fn pair_by_pair(&self, operator: Operator, other: &Self, budget: &mut Budget) -> Solved<Self> {
+        let pairs = self.outcomes.len() as f64 * other.outcomes.len() as f64;
+        let words = [&self.total, &other.total].map(W::words);
+        budget.afford(pairs, words[0] + words[1])?;
+        budget.spend(pairs * (10.0 * operator.work() as f64 + W::work(words[0], words[1])))?;
+        let mut outcomes = Vec::with_capacity(pairs as usize);
+        for (left, weight) in &self.outcomes {
+            for (right, other_weight) in &other.outcomes {
+                outcomes.push((left.apply(operator, *right)?, weight.times(other_weight)));
+            }
+        }
+        Self::new(outcomes, budget)
+    }
+
+    /// Each outcome, with the weights of `other` being below it, level with it and above it.
+    fn against<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (Number, &'a W, [W; 3])> {
+        let mut from_here = vec![W::zero(); other.outcomes.len() + 1];
+        for (index, (_, weight)) in other.outcomes.iter().enumerate().rev() {
+            from_here[index] = W::sum([weight, &from_here[index + 1]]);
+        }
+        let (mut below, mut passed) = (W::zero(), 0);
+        self.outcomes.iter().map(move |(value, weight)| {
+            while let Some((_, lower)) = other.outcomes.get(passed).filter(|(lower, _)| lower < value) {
+                below.add(lower);
+                passed += 1;
+            }
+            let level = other
+                .outcomes
+                .get(passed)
+                .filter(|(level, _)| level == value)
+                .map(|(_, weight)| weight.clone());
+            let above = from_here[passed + usize::from(level.is_some())].clone();
+            (*value, weight, [below.clone(), level.unwrap_or_else(W::zero), above])
+        })
+    }
+
+    /// A value comes up when it beats the other side. Ties go to this side.
+    fn extreme(&self, operator: Operator, other: &Self, budget: &mut Budget) -> Solved<Self> {
+        let beaten = if operator == Operator::Max { 0 } else { 2 };
+        let own = self
+            .against(other)
+            .map(|(value, weight, ways)| (value, weight.times(&W::sum([&ways[beaten], &ways[1]]))));
+        let theirs = other.against(self).map(|(value, weight, ways)| (value, weight.times(&ways[beaten])));
+        Self::new(own.chain(theirs).collect(), budget)
+    }
+
+    /// So many independent rolls, 1 or more, joined by the operator.
+    pub fn repeat(&self, operator: Operator, times: u64, budget: &mut Budget) -> Solved<Self> {
+        if times > limits::DICE {
+            return Err(Fault::Limit(limits::Limit::Dice).into());
+        }
+        budget.afford(1.0, self.total.words_of_power(times))?;
+        let on_lattice = |budget: &mut Budget| {
+            let unit = Unit::of(self.values())
+                .and_then(|unit| (operator == Operator::Add).then_some(unit).ok_or(Unsolved::TooCostly))?;
+            Self::new(
+                Polynomial::of(&self.outcomes, unit)?.power(times, budget)?.into_outcomes(unit)?,
+                budget,
+            )
+        };
+        if times == 1 {
+            return Ok(self.clone());
+        }
+        if operator == Operator::Add {
+            // However the values lie, each further roll adds this many sums.
+            check_outcomes((self.outcomes.len() - 1) as f64 * times as f64 + 1.0)?;
+        }
+        or_else_if_costly(on_lattice(budget), || {
+            by_doubling(self, times, |left, right| left.combine(operator, right, budget))
+        })
+    }
+}
+
+/// Tries another way where the first would cost too much.
+pub fn or_else_if_costly<T>(first: Solved<T>, otherwise: impl FnOnce() -> Solved<T>) -> Solved<T> {
+    match first {
+        Err(Unsolved::TooCostly) => otherwise(),
+        settled => settled,
+    }
+}
+
+/// One of several rolls, each chosen as often as its weight says.
+pub struct Mixture<W> {
+    outcomes: Outcomes<W>,
+    /// What every roll's total has been scaled to.
+    scale: W,
+    /// How many outcomes there were when they were last merged.
+    merged: usize,
+}
+
+impl<W: Weight> Mixture<W> {
+    pub fn new() -> Self {
+        Self { outcomes: Vec::new(), scale: W::one(), merged: 0 }
+    }
+
+    pub fn add(&mut self, weight: &W, part: Distribution<W>, budget: &mut Budget) -> Solved<()> {
+        let (own_factor, factor) = self.scale.common_factors(&part.total);
+        let words = self.scale.words() + own_factor.words() + weight.words();
+        budget.afford((self.outcomes.len() + part.outcomes.len()) as f64, words)?;
+        budget.spend(100.0 + (part.outcomes.len() + 4) as f64 * W::work(part.total.words(), words))?;
+        if own_factor.share_of(&W::one()) != 1.0 {
+            budget.spend(self.outcomes.len() as f64 * W::work(words, own_factor.words()))?;
+            self.outcomes.iter_mut().for_each(|(_, weight)| *weight = weight.times(&own_factor));
+            self.scale = self.scale.times(&own_factor);
+        }
+        let factor = factor.times(weight);
+        self.outcomes.extend(part.outcomes.into_iter().map(|(value, weight)| (value, weight.times(&factor))));
+        if self.outcomes.len() > 2 * self.merged + 1000 {
+            self.outcomes = Distribution::new(std::mem::take(&mut self.outcomes), budget)?.outcomes;
+            self.merged = self.outcomes.len();
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, budget: &mut Budget) -> Solved<Distribution<W>> {
+        Distribution::new(self.outcomes, budget)
+    }
+}

@@ -1,0 +1,87 @@
+//! Odds as a table: CSV and TSV at full precision, and Markdown for people.
+
+use std::borrow::Cow;
+
+use super::cumulative::Cumulative;
+use super::groups::is_continuous;
+use super::labels::Digits;
+use super::{Answer, Extent, OddsView};
+use crate::diagnostic::Result;
+use crate::eval::{Batch, Column};
+use crate::number::{Number, Precision};
+use crate::odds::Odds;
+use crate::output::{Format, Page, RecordWriter, Records};
+
+fn real(value: f64) -> String {
+    serde_json::Value::from(value).to_string()
+}
+
+fn number(value: Number) -> String {
+    value.to_i64().map_or_else(|| real(value.to_f64()), |whole| whole.to_string())
+}
+
+fn figures(odds: &Odds) -> [String; 5] {
+    [number(odds.min), number(odds.max), real(odds.mean), real(odds.sd), number(odds.median)]
+}
+
+pub fn write_table(answers: &[Answer], view: OddsView, format: Format, page: &mut Page) -> Result<()> {
+    let is_titled = answers.len() > 1 || view.extent == Extent::Summary;
+    let is_grouped = answers.iter().any(|answer| is_continuous(&answer.odds));
+    let names: &[&str] = match view.extent {
+        Extent::Summary => &["method", "min", "max", "mean", "sd", "median"],
+        _ if is_grouped => &["from", "to", "probability", "at_least", "at_most"],
+        _ if view.exact => &["value", "probability", "at_least", "at_most", "weight", "total_weight"],
+        _ => &["value", "probability", "at_least", "at_most"],
+    };
+    let mut records = Records::default();
+    for (column, name) in ["roll"].iter().chain(names).enumerate().skip(usize::from(!is_titled)) {
+        records.add(name, column, Precision::default());
+    }
+    let writer = RecordWriter::new(&records, format);
+    writer.header(page)?;
+    for answer in answers {
+        let title = answer.title();
+        let mut write_row = |cells: Vec<String>| {
+            let cells = [Cow::Borrowed(&title[..])].into_iter().chain(cells.into_iter().map(Cow::Owned));
+            writer.write(
+                &Batch {
+                    columns: cells.map(|cell| Column::Texts(vec![cell])).collect(),
+                    len: 1,
+                    ..Batch::default()
+                },
+                0..1,
+                page,
+            )
+        };
+        if view.extent == Extent::Summary {
+            write_row([answer.method().into()].into_iter().chain(figures(&answer.odds)).collect())?;
+            continue;
+        }
+        let chances = Cumulative::new(&answer.odds);
+        let total = answer.odds.weights.as_ref().map(|(_, total)| total.to_string());
+        let (groups, for_people) = (answer.listed_groups(), format == Format::Markdown);
+        let digits =
+            for_people.then(|| Digits::telling_apart(groups.iter().flat_map(|group| [group.from, group.to])));
+        let label = |value| digits.map_or_else(|| number(value), |digits| digits.label(value));
+        for group in groups {
+            let within = chances.within(group);
+            let mut cells = vec![label(group.from)];
+            cells.extend(is_grouped.then(|| label(group.to)));
+            cells.extend(
+                chances
+                    .spans(within.clone())
+                    .map(|span| if for_people { chances.percent(span) } else { real(chances.chance(span)) }),
+            );
+            cells.extend(
+                answer
+                    .odds
+                    .weights
+                    .iter()
+                    .map(|(weights, _)| weights[within.start].to_string())
+                    .chain(total.clone()),
+            );
+            write_row(cells)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,226 @@
+//! Constants and functions.
+
+use std::f64::consts;
+
+use nom::Parser;
+use nom::bytes::complete::take_while1;
+use nom::character::complete::char;
+use nom::combinator::{not, opt};
+use nom::multi::separated_list1;
+use nom::sequence::{preceded, terminated};
+
+use super::distribution::{self, Family, Format, Given, Parameter};
+use super::problem::Problem;
+use super::tokens::{Failure, Grammar, Parsed, is_name_character, punctuation, refusal, token};
+use super::tree::{Aggregate, Expr, Kind, Term};
+use crate::number::{AngleFunction, Function, Number, Rounding};
+use crate::text::suggestion;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Meaning {
+    Constant(f64),
+    Function(Function),
+    Aggregate(Aggregate),
+    If,
+    Switch,
+    Random,
+}
+
+const NAMES: [(&str, Meaning); 21] = [
+    ("floor", Meaning::Function(Function::Round(Rounding::Down))),
+    ("ceil", Meaning::Function(Function::Round(Rounding::Up))),
+    ("ceiling", Meaning::Function(Function::Round(Rounding::Up))),
+    ("round", Meaning::Function(Function::Round(Rounding::Nearest))),
+    ("abs", Meaning::Function(Function::Abs)),
+    ("sqrt", Meaning::Function(Function::Sqrt)),
+    ("log", Meaning::Function(Function::Log)),
+    ("log10", Meaning::Function(Function::Log10)),
+    ("fact", Meaning::Function(Function::Factorial)),
+    ("not", Meaning::Function(Function::Not)),
+    ("min", Meaning::Aggregate(Aggregate::Min)),
+    ("max", Meaning::Aggregate(Aggregate::Max)),
+    ("sum", Meaning::Aggregate(Aggregate::Sum)),
+    ("average", Meaning::Aggregate(Aggregate::Average)),
+    ("if", Meaning::If),
+    ("switch", Meaning::Switch),
+    ("random", Meaning::Random),
+    ("pi", Meaning::Constant(consts::PI)),
+    ("e", Meaning::Constant(consts::E)),
+    ("true", Meaning::Constant(1.0)),
+    ("false", Meaning::Constant(0.0)),
+];
+
+fn names() -> impl Iterator<Item = (&'static str, Meaning)> {
+    let angles =
+        AngleFunction::all().map(|function| (function.name, Meaning::Function(Function::Angle(function))));
+    NAMES.into_iter().chain(angles)
+}
+
+impl Meaning {
+    pub fn name(self) -> &'static str {
+        names().find(|(_, meaning)| *meaning == self).map_or("", |(name, _)| name)
+    }
+
+    fn usage(self) -> &'static str {
+        match self {
+            Self::Function(Function::Round(Rounding::Nearest)) => "(x) or round(x, places)",
+            Self::Function(Function::Angle(function)) if function.arguments == 2 => "(y, x)",
+            Self::Constant(_) | Self::Function(_) => "(x)",
+            Self::Aggregate(_) => "(a, b, …), where N#a stands for N arguments",
+            Self::If => "(condition, value if so, value if not)",
+            Self::Switch => "(x, key, value, …, default)",
+            Self::Random => "()",
+        }
+    }
+}
+
+impl<'a> Grammar<'a> {
+    pub fn named(self, input: &'a str) -> Parsed<'a, Expr> {
+        if let Some((rest, format)) = distribution_name(input) {
+            return self.distribution(input, format, rest);
+        }
+        let word = token(input);
+        let known = names().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        let (name, meaning) = known.ok_or_else(|| self.unknown_word(input))?;
+        let rest = &input[word.len()..];
+        let misused = || self.refuse_token(input, Problem::BadArguments(name, meaning.usage()));
+        let (rest, kind) = match meaning {
+            Meaning::Constant(value) => {
+                let value = Number::real(value).map_err(|fault| self.refuse_token(input, fault))?;
+                (rest, Some(Kind::Number { value, decimal_point: false }))
+            }
+            _ if !rest.trim_start().starts_with('(') => (rest, None),
+            Meaning::Aggregate(aggregate) => {
+                let (rest, terms) = self.arguments(rest, Self::term)?;
+                (rest, (!terms.is_empty()).then_some(Kind::Aggregate(aggregate, terms)))
+            }
+            _ => {
+                let (rest, arguments) = self.arguments(rest, Self::expression)?;
+                (rest, self.call(input, meaning, arguments))
+            }
+        };
+        self.expr(input, rest, kind.ok_or_else(misused)?)
+    }
+
+    /// `None` if the arguments are too many or too few.
+    fn call(self, input: &str, meaning: Meaning, arguments: Vec<Expr>) -> Option<Kind> {
+        match (meaning, arguments.len()) {
+            (Meaning::Function(Function::Angle(function)), count) => {
+                (count == function.arguments).then_some(Kind::Call(Function::Angle(function), arguments))
+            }
+            (Meaning::Function(function), 1)
+            | (Meaning::Function(function @ Function::Round(Rounding::Nearest)), 2) => {
+                Some(Kind::Call(function, arguments))
+            }
+            (Meaning::If, _) => arguments.try_into().ok().map(Kind::If),
+            (Meaning::Switch, count) if count >= 4 && count % 2 == 0 => {
+                let mut arguments = arguments.into_iter();
+                let (subject, default) = (arguments.next()?.into(), arguments.next_back()?.into());
+                let cases = std::iter::from_fn(|| Some([arguments.next()?, arguments.next()?])).collect();
+                Some(Kind::Switch { subject, cases, default })
+            }
+            (Meaning::Random, 0) => {
+                let span = self.span(input, input);
+                let end = |value| Expr { kind: Kind::Number { value, decimal_point: true }, span };
+                let ends = vec![(Parameter::Min, end(Number::ZERO)), (Parameter::Max, end(Number::ONE))];
+                Some(Kind::Distribution(Family::Uniform, ends))
+            }
+            _ => None,
+        }
+    }
+
+    fn arguments<T>(
+        self,
+        input: &'a str,
+        argument: impl Fn(Self, &'a str) -> Parsed<'a, T>,
+    ) -> Parsed<'a, Vec<T>> {
+        let opening = input.trim_start();
+        let inside = opening[1..].trim_start();
+        if let Some(rest) = inside.strip_prefix(')') {
+            return Ok((rest, Vec::new()));
+        }
+        let inner = Self { in_arguments: true, ..self.deeper(opening)? };
+        let list = separated_list1(punctuation(','), |input| argument(inner, input));
+        terminated(list, |rest| self.closing(opening, rest)).parse(inside)
+    }
+
+    /// `value` or `times#value`.
+    pub fn term(self, input: &'a str) -> Parsed<'a, Term> {
+        let (rest, first) = self.expression(input)?;
+        let Ok((rest, ())) = punctuation('#').parse(rest) else {
+            return Ok((rest, Term { times: None, value: first }));
+        };
+        if !first.can_be_a_count() {
+            return Err(refusal(crate::diagnostic::Error::at(
+                first.span,
+                Problem::LooseCount(first.to_string()),
+            )));
+        }
+        let (rest, value) = self.expression(rest)?;
+        Ok((rest, Term { times: Some(first), value }))
+    }
+
+    fn distribution(self, input: &'a str, format: Format, opening: &'a str) -> Parsed<'a, Expr> {
+        let (rest, kind) = match format {
+            Format::Weighted => {
+                let (rest, options) = self.arguments(opening, Self::weighted_option)?;
+                (rest, distribution::weighted(options, self.span(input, rest)))
+            }
+            _ => {
+                let (rest, given) = self.arguments(opening, Self::parameter)?;
+                (rest, format.bind(given, self.span(input, opening)))
+            }
+        };
+        self.expr(input, rest, kind.map_err(refusal)?)
+    }
+
+    fn weighted_option(self, input: &'a str) -> Parsed<'a, [Expr; 2]> {
+        let (rest, value) = self.expression(input)?;
+        match opt(preceded(punctuation(':'), |input| self.expression(input))).parse(rest)? {
+            (rest, Some(weight)) => Ok((rest, [value, weight])),
+            _ => Err(self.refuse(
+                input,
+                rest,
+                Problem::BadArguments("weighted", "(value:weight, value:weight, …)"),
+            )),
+        }
+    }
+
+    fn parameter(self, input: &'a str) -> Parsed<'a, Given<'a>> {
+        let key = take_while1(|c: char| c.is_alphabetic() || matches!(c, '-' | '_'));
+        let (rest, key) = opt(terminated(key, (punctuation('='), not(char('='))))).parse(input)?;
+        let (rest, value) = self.expression(rest)?;
+        Ok((rest, Given { key: key.map(|key| (key, self.span(input, &input[key.len()..]))), value }))
+    }
+
+    pub fn unknown_word(self, input: &str) -> Failure {
+        let word = token(input);
+        let names = NAMES.iter().map(|(name, _)| *name).chain(Format::names());
+        let otherwise = match word.to_lowercase().as_str() {
+            "adv" | "advantage" => "write 2d20kh1 for advantage".into(),
+            "f" => "write 4dF or f4 for Fate dice".into(),
+            "odds" | "odd" | "sheet" | "table" | "help" => {
+                "a command comes first, as in `roll odds 2d6`; see `roll --help`".into()
+            }
+            "dis" | "disadvantage" => "write 2d20kl1 for disadvantage".into(),
+            _ if super::modifier::is_keyword(super::tokens::letters(input)) => {
+                "a modifier goes right after its dice, as in 4d6k3+2".into()
+            }
+            _ => format!("write @{word} for a variable, [{word}] for a note, or `{word}: d20` for a label"),
+        };
+        let fix = suggestion(
+            word,
+            names.filter(|name| name.len() > 1 && !name.eq_ignore_ascii_case(word)),
+            otherwise,
+        );
+        self.refuse_token(input, Problem::UnknownWord(word.into(), fix))
+    }
+}
+
+/// A distribution's name, if a bracket follows it.
+fn distribution_name(input: &str) -> Option<(&str, Format)> {
+    let end = input.char_indices().take(16).find(|&(_, c)| !is_name_character(c) && c != '-')?.0;
+    let (name, rest) = input.split_at(end);
+    let format = Format::named(name).filter(|format| *format != Format::Expression)?;
+    rest.trim_start().starts_with('(').then_some((rest, format))
+}

@@ -1,0 +1,164 @@
+//! Other rollers' spellings, and what to write here instead.
+//!
+//! The table is read only after a roll has been refused, so it can never change a result.
+
+use regex_lite::{Captures, Regex};
+
+use crate::diagnostic::Span;
+
+/// A pattern, what it means, and how it is spelled here. Without a spelling, the meaning is the hint.
+type Hint = (&'static str, &'static str, Option<fn(&Captures) -> String>);
+
+/// What the patterns' capital words stand for.
+const PARTS: [(&str, &str); 3] = [
+    ("POOL", r"\b\d*d\d+"),
+    ("TEST", r"(?:[<>]=?|=)"),
+    ("ATOM", r"(?:\w*\((?:[^()]|\([^()]*\))*\)|[\w@.]+)"),
+];
+
+const HINTS: [Hint; 24] = [
+    (r"^\s*[/!](?:r|roll|gmroll|gmr|gr|br|sr)\s+", "leave out the chat command", Some(|_| String::new())),
+    (r"^\s*[/!](POOL)", "leave out the mark of a chat command", Some(|found| found[1].into())),
+    (
+        r"\[\[(?:/r(?:oll)?\s+)?([^\[\]]*\d[^\[\]]*)\]\]",
+        "round brackets group",
+        Some(|found| format!("({})", &found[1])),
+    ),
+    (r"@\{([\w.]+)\}", "a variable has no braces", Some(|found| format!("@{}", &found[1]))),
+    (
+        r"^([^?]+?)\s*\?\s*([^?:]+?)\s*:\s*([^?:]+)$",
+        "a choice is a function",
+        Some(|found| format!("if({}, {}, {})", found[1].trim(), &found[2], &found[3])),
+    ),
+    (
+        r"\b(\d+)[- ]in[- ](\d+)\b",
+        "that chance is a comparison",
+        Some(|found| format!("(d{}<={})", &found[2], &found[1])),
+    ),
+    (
+        r"\b(?:math\.)?pow\(((?:[^(),]|\([^()]*\))+),\s*((?:[^(),]|\([^()]*\))+)\)",
+        "^ raises to a power",
+        Some(|found| format!("({})^({})", &found[1], &found[2])),
+    ),
+    (r"\bmath\.(\w)", "a function goes by its own name", Some(|found| found[1].into())),
+    (
+        r"(ATOM(?:\s*[*/%]\s*ATOM)*)\s*//\s*(ATOM)",
+        "to divide and round down, use floor",
+        Some(|found| format!("floor({}/{})", &found[1], &found[2])),
+    ),
+    (r"\*\*", "^ raises to a power", Some(|_| "^".into())),
+    (
+        r"\{([^{}]+,[^{}]+)\}k([hl]?)1?\b",
+        "a function picks among rolls",
+        Some(|found| {
+            format!("{}({})", if found[2].eq_ignore_ascii_case("l") { "min" } else { "max" }, &found[1])
+        }),
+    ),
+    (
+        r"(POOL[^\s+-]*?)\s*-\s*(\d*)([lh])\b",
+        "dl and dh drop dice",
+        Some(|found| format!("{}d{}{}", &found[1], found[3].to_lowercase(), or(&found[2], "1"))),
+    ),
+    (
+        r"(\d)\s*p([lh])(\d+)",
+        "dl and dh drop dice",
+        Some(|found| format!("{}d{}{}", &found[1], &found[2], &found[3])),
+    ),
+    (r"(\d)mi(\d+)", "min raises each die", Some(|found| format!("{}min{}", &found[1], &found[2]))),
+    (r"(\d)ma(\d+)", "max lowers each die", Some(|found| format!("{}max{}", &found[1], &found[2]))),
+    (
+        r"(\d*d(\d+))\s*ie(\d*)",
+        "! explodes again and again",
+        Some(|found| format!("{}!{}", &found[1], if found[2] == found[3] { "" } else { &found[3] })),
+    ),
+    (r"(\d)\s*ir(\d+)", "r rerolls until clear", Some(|found| format!("{}r<={}", &found[1], &found[2]))),
+    (
+        r"(\d)xo(?:(TEST)?(\d+))?",
+        "e explodes once",
+        Some(|found| format!("{}e{}", &found[1], foundry_test(found, "="))),
+    ),
+    (
+        r"(POOL)x(?:(TEST)(\d+))?",
+        "x multiplies, and ei explodes",
+        Some(|found| format!("{}ei{}", &found[1], foundry_test(found, ""))),
+    ),
+    (
+        r"\b(\d*)(d\d+)!p\b",
+        "each added die of a penetrating roll counts one less",
+        Some(|found| format!("({}{}!--1+{})", &found[1], &found[2], or(&found[1], "1"))),
+    ),
+    (
+        r"\b(1?d\d+|\d+d\d+k[hl]?1)(?:csTEST?\d+)?cfTEST?\d+(?:csTEST?\d+)?",
+        "cs and cf only mark criticals on one die",
+        Some(|found| found[1].into()),
+    ),
+    (
+        r"(POOL)cf(TEST)?(\d+)",
+        "cs counts any dice, failures too",
+        Some(|found| format!("{}cs{}", &found[1], foundry_test(found, "="))),
+    ),
+    (
+        r"\d\s*[cd]?fTEST?\d+",
+        "failures are not taken off a count; give each face its worth, as in 6d[-1,0,0,0,1,1]",
+        None,
+    ),
+    (
+        r"POOLuo?\b",
+        "dice here may show the same face; to draw without repeats, use `roll table --unique`",
+        None,
+    ),
+];
+
+fn or<'a>(written: &'a str, implied: &'a str) -> &'a str {
+    if written.is_empty() { implied } else { written }
+}
+
+/// The comparison in the second and third groups. To Foundry a bare number means exactly that.
+fn foundry_test(found: &Captures, bare: &str) -> String {
+    match (found.get(2).map(|how| how.as_str()), found.get(3).map(|number| number.as_str())) {
+        (Some(how), Some(number)) => format!("{how}{number}"),
+        (None, Some(number)) => format!("{bare}{number}"),
+        _ => String::new(),
+    }
+}
+
+/// What to write for `text`, which was refused at `place`. `refusal` tries a new spelling, and
+/// gives the place where that is refused in turn.
+pub fn hint(text: &str, mut place: Span, refusal: impl Fn(&str) -> Option<Span>) -> Option<String> {
+    const LONGEST: usize = 300;
+    const MOST_CHANGES: usize = 6;
+    if text.len() > LONGEST {
+        return None;
+    }
+    let (mut text, mut first_meaning) = (text.to_owned(), None);
+    for _ in 0..MOST_CHANGES {
+        let (meaning, respelled) = HINTS.iter().find_map(|hint| apply(hint, &text, place))?;
+        let Some(respelled) = respelled else { return Some(meaning.into()) };
+        let meaning = *first_meaning.get_or_insert(meaning);
+        match refusal(&respelled) {
+            Some(next) => (text, place) = (respelled, next),
+            None => return Some(format!("{meaning}: write {}", without_outer_brackets(respelled.trim()))),
+        }
+    }
+    None
+}
+
+fn apply(
+    &(pattern, meaning, spelling): &Hint,
+    text: &str,
+    place: Span,
+) -> Option<(&'static str, Option<String>)> {
+    let pattern =
+        PARTS.iter().fold(format!("(?i){pattern}"), |pattern, (name, part)| pattern.replace(name, part));
+    let pattern = Regex::new(&pattern).ok()?;
+    let (found, whole) = pattern.captures_iter(text).find_map(|found| {
+        let whole = found.get(0)?.range();
+        (whole.start <= place.start && place.start < whole.end).then_some((found, whole))
+    })?;
+    Some((meaning, spelling.map(|spell| [&text[..whole.start], &spell(&found), &text[whole.end..]].concat())))
+}
+
+fn without_outer_brackets(text: &str) -> &str {
+    let inside = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    inside.filter(|inside| !inside.contains(['(', ')'])).unwrap_or(text)
+}

@@ -1,0 +1,122 @@
+//! The tree as notation again, for messages to suggest spellings with.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::calls::Meaning;
+use super::distribution::Format;
+use super::tree::{Dice, Expr, Infix, Kind, Sides, Term};
+use crate::number::{Comparison, Number, Operator};
+use crate::text::joined;
+
+impl Display for Comparison {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Equal => "==",
+            Self::Unequal => "!=",
+            Self::AtLeast => ">=",
+            Self::Greater => ">",
+        })
+    }
+}
+
+impl Display for Infix {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Arithmetic(Operator::Compare(how)) => return how.fmt(out),
+            Self::Arithmetic(Operator::Add) => "+",
+            Self::Arithmetic(Operator::Subtract) => "-",
+            Self::Arithmetic(Operator::Multiply) | Self::X => "*",
+            Self::Arithmetic(Operator::Divide) => "/",
+            Self::Arithmetic(Operator::Remainder) => "%",
+            Self::Arithmetic(Operator::Power) => "^",
+            Self::Arithmetic(Operator::Min) => "min",
+            Self::Arithmetic(Operator::Max) => "max",
+            Self::And => "&&",
+            Self::Or => "||",
+            Self::Range => "~",
+        })
+    }
+}
+
+impl Display for Dice {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        // A bare variable would swallow the letters after it.
+        let operand = |index: usize| match &self.operands[index] {
+            operand if matches!(operand.kind, Kind::Number { .. } | Kind::Group(_)) => operand.to_string(),
+            operand => format!("({operand})"),
+        };
+        write!(out, "{}d", operand(self.shape.count))?;
+        match &self.shape.sides {
+            Sides::Numbered(sides) => out.write_str(&operand(*sides))?,
+            Sides::Fate => out.write_str("F")?,
+            Sides::Listed(faces) => write!(out, "[{}]", joined(faces.iter(), ","))?,
+        }
+        let mut gap = "";
+        for modifier in &self.shape.modifiers {
+            write!(out, "{gap}{}", modifier.spelling)?;
+            modifier.comparison.iter().try_for_each(|how| how.fmt(out))?;
+            out.write_str(&modifier.operand.map(operand).unwrap_or_default())?;
+            // An empty note keeps two keywords from reading as a third.
+            gap = if modifier.operand.is_some() { "" } else { "[]" };
+        }
+        Ok(())
+    }
+}
+
+impl Display for Term {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        self.times.iter().try_for_each(|times| write!(out, "{times}#"))?;
+        self.value.fmt(out)
+    }
+}
+
+impl Display for Expr {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let (name, arguments) = match &self.kind {
+            Kind::Number { value, decimal_point } => return number(out, *value, *decimal_point),
+            Kind::Variable { source: None, name, .. } => return write!(out, "@{name}"),
+            Kind::Variable { source: Some(source), name, default } => {
+                return write!(
+                    out,
+                    "<{source}:{name}{}>",
+                    joined(default.iter().map(|value| format!(":{value}")), "")
+                );
+            }
+            Kind::Dice(dice) => return dice.fmt(out),
+            Kind::Negative(inner) => return write!(out, "-{inner}"),
+            Kind::Chain(first, links) => {
+                first.fmt(out)?;
+                return links.iter().try_for_each(|(infix, operand)| write!(out, " {infix} {operand}"));
+            }
+            Kind::Group(inner) => ("", inner.to_string()),
+            Kind::Call(function, arguments) => (Meaning::Function(*function).name(), joined(arguments, ", ")),
+            Kind::Aggregate(aggregate, terms) => (Meaning::Aggregate(*aggregate).name(), joined(terms, ", ")),
+            Kind::If(parts) => (Meaning::If.name(), joined(parts.iter(), ", ")),
+            Kind::Switch { subject, cases, default } => (
+                Meaning::Switch.name(),
+                format!("{subject}, {}, {default}", joined(cases.as_flattened(), ", ")),
+            ),
+            Kind::Distribution(family, parameters) => {
+                let named =
+                    parameters.iter().map(|(parameter, value)| format!("{}={value}", parameter.name()));
+                (Format::Drawn(*family).name(), joined(named, ", "))
+            }
+            Kind::Weighted(options) => (
+                Format::Weighted.name(),
+                joined(options.iter().map(|[value, weight]| format!("{value}:{weight}")), ", "),
+            ),
+        };
+        write!(out, "{name}({arguments})")
+    }
+}
+
+fn number(out: &mut Formatter<'_>, value: Number, decimal_point: bool) -> fmt::Result {
+    match (value.to_i64(), decimal_point) {
+        (Some(whole), true) => write!(out, "{whole}.0"),
+        (Some(whole), false) => write!(out, "{whole}"),
+        (None, true) => write!(out, "{}", value.to_f64()),
+        (None, false) => out.write_str(Meaning::Constant(value.to_f64()).name()),
+    }
+}

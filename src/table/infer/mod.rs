@@ -1,0 +1,15 @@
+//! From cells to rows and their chances. All guessing about a table is done here.
+
+mod die;
+mod header;
+mod key_columns;
+mod list;
+mod picker;
+mod row_keys;
+mod shape;
+mod view;
+
+pub use die::mentions_dice;
+pub use picker::Picker;
+pub use shape::Shape;
+pub use view::{Request, View};

@@ -1,0 +1,191 @@
+//! From a table's keys or weights to a die, and the row for each of its results.
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+use rand_distr::Exp1;
+
+use super::view::{Chances, View};
+use super::{die, row_keys};
+use crate::diagnostic::{Error, Errors, Result, Span};
+use crate::diagnostic::{Place, SourceMap};
+use crate::eval::Values;
+use crate::number::Number;
+use crate::odds::Support;
+use crate::plan::{Plan, Scope};
+use crate::table::keys::Key;
+use crate::table::problem::Problem;
+
+pub struct Picker {
+    pub die: Plan,
+    /// All of the die as it is written.
+    pub span: Span,
+    notation: String,
+    support: Support,
+    keys_read: usize,
+    /// In order: the highest result that brings up a row, and the row.
+    bands: Vec<(i64, u32)>,
+    /// The row for each result from the lowest on, if those are few.
+    listed: Option<(i32, Vec<u32>)>,
+    /// Keys that the table's own die never gives.
+    pub stranded: Option<Key>,
+}
+
+impl Picker {
+    /// `dice` overrides the table's die.
+    pub fn new(
+        view: &View,
+        dice: Option<(&str, &Place)>,
+        scope: &Scope,
+        sources: &mut SourceMap,
+    ) -> Result<Self> {
+        let header = &view.shape.header;
+        let (mut keys, notation) = match (view.chances, dice) {
+            (Chances::Keys(column), Some((dice, _))) => {
+                let keys = row_keys::written(view, column)?;
+                let are_digits = row_keys::extent(&keys).is_some_and(|extent| extent.low >= 11);
+                (keys, if are_digits { die::in_notation(dice) } else { dice.into() })
+            }
+            (Chances::Keys(column), None) => {
+                let keys = row_keys::written(view, column)?;
+                let die = row_keys::die_for(&keys, view, column)?;
+                (keys, die)
+            }
+            (Chances::Weights(_), Some((dice, place))) => {
+                return Err(place.error(dice, Problem::DieOverWeights));
+            }
+            (Chances::Weights(column), None) => row_keys::weighted(view, column)?,
+            (Chances::Even, Some((dice, _))) => (row_keys::numbered(1.., view), dice.into()),
+            (Chances::Even, None) => row_keys::in_order(view),
+        };
+        let expr = sources.parse(&notation, dice.map_or(header, |(_, place)| place))?;
+        let die = Plan::of(&expr, scope).map_err(|error| sources.locate(error))?;
+        let support = Support::of(&die);
+        let support = support
+            .ok_or_else(|| sources.locate(Error::at(expr.span, Problem::FractionalDie(notation.clone()))))?;
+        keys.sort_by_key(|(key, _)| key.low);
+        let mut stranded = None;
+        if dice.is_some() {
+            open_the_ends(&mut keys);
+        } else {
+            stranded = keys.iter().find_map(|(key, _)| out_of_reach(*key, &support));
+        }
+        let mut picker = Self {
+            die,
+            span: expr.span,
+            notation,
+            support,
+            keys_read: keys.len(),
+            bands: Vec::new(),
+            listed: None,
+            stranded,
+        };
+        picker.cover(&keys, view)?;
+        picker.list_rows();
+        Ok(picker)
+    }
+
+    /// Finds the bands, and every result that has no row or two.
+    fn cover(&mut self, keys: &[(Key, u32)], view: &View) -> Result<()> {
+        let mut errors = Errors::default();
+        let reached = |low: i64, high: i64| {
+            self.support.within(low, high).map(|(low, high)| Key { low, high }.to_string())
+        };
+        let gap = |numbers| Problem::Gap(self.notation.clone(), numbers);
+        let column = if let Chances::Keys(column) = view.chances { column } else { view.columns[0] };
+        let at = |row: u32, problem| view.place(row as usize).error(view.cell(row as usize, column), problem);
+        for &(key, row) in keys {
+            let (covered, last_row) = self.bands.last().copied().unwrap_or((i64::MIN, row));
+            if key.low > covered {
+                if let Some(numbers) = reached(covered + 1, key.low - 1) {
+                    errors.add(|| at(row, gap(numbers)));
+                }
+            } else if let Some(numbers) = reached(key.low, key.high.min(covered)).filter(|_| row != last_row)
+            {
+                let other = view.place(last_row as usize);
+                errors.add(|| at(row, Problem::Overlap(numbers, other.source.line_at(other.offset))));
+            }
+            self.bands.extend((key.high > covered).then_some((key.high, row)));
+        }
+        let (covered, last_row) = self.bands.last().copied().unwrap_or((i64::MIN, 0));
+        if let Some(numbers) = covered.checked_add(1).and_then(|next| reached(next, i64::MAX)) {
+            errors.add(|| at(last_row, gap(numbers)));
+        }
+        errors.into_result()
+    }
+
+    fn list_rows(&mut self) {
+        let bounds = self.die.bounds;
+        if bounds.is_small() && bounds.high - bounds.low < (1024 + 4 * self.bands.len()) as f64 {
+            let mut band = 0;
+            let row = |result: i64| {
+                band += self.bands[band..self.bands.len() - 1]
+                    .iter()
+                    .take_while(|(high, _)| *high < result)
+                    .count();
+                self.bands[band].1
+            };
+            self.listed =
+                Some((bounds.low as i32, (bounds.low as i64..=bounds.high as i64).map(row).collect()));
+        }
+    }
+
+    /// The row for each result of the die.
+    pub fn rows(&self, results: &Values) -> Vec<u32> {
+        if let (Values::Small(results), Some((lowest, rows))) = (results, &self.listed) {
+            let row =
+                |result: &i32| rows.get(result.wrapping_sub(*lowest) as usize).copied().unwrap_or_default();
+            return results.iter().map(row).collect();
+        }
+        let row = |result: Number| {
+            let result = result.to_i64().unwrap_or_default();
+            self.bands[self.bands.partition_point(|(high, _)| *high < result).min(self.bands.len() - 1)].1
+        };
+        results.iter().map(row).collect()
+    }
+
+    /// All the rows, as they are drawn without repeats. Each row waits an exponential time at the rate of
+    /// its chance, which orders them as drawing and removing would.
+    pub fn without_repeats(&self, draws: u64, mut stream: ChaCha8Rng) -> Result<Vec<u32>> {
+        if !self.support.is_exact {
+            return Err(Error::new(Problem::UnknownOdds(self.notation.clone())));
+        }
+        let rows = self.bands.iter().map(|(_, row)| *row as usize + 1).max().unwrap_or_default();
+        let (mut chances, mut low) = (vec![0.0; rows], i64::MIN);
+        for &(high, row) in &self.bands {
+            chances[row as usize] += self.support.chance(low, high);
+            low = high.saturating_add(1);
+        }
+        let possible = chances.into_iter().zip(0..).filter(|(chance, _)| *chance > 0.0);
+        let mut waits: Vec<(f64, u32)> =
+            possible.map(|(chance, row)| (stream.sample::<f64, _>(Exp1) / chance, row)).collect();
+        if draws > waits.len() as u64 {
+            let rows = format!("{} row{}", waits.len(), if waits.len() == 1 { "" } else { "s" });
+            return Err(Error::new(Problem::TooFewRows(draws, rows)));
+        }
+        waits.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
+        Ok(waits.into_iter().map(|(_, row)| row).collect())
+    }
+
+    /// What it took to make, as so many bytes of entries.
+    pub fn size(&self) -> usize {
+        self.support.effort + self.keys_read + self.listed.as_ref().map_or(0, |(_, rows)| rows.len() / 4)
+    }
+}
+
+/// Makes a result past either end take the end row.
+fn open_the_ends(keys: &mut [(Key, u32)]) {
+    keys.iter_mut().take(1).for_each(|(key, _)| key.low = i64::MIN);
+    keys.iter_mut()
+        .map(|(key, _)| key)
+        .max_by_key(|key| key.high)
+        .into_iter()
+        .for_each(|key| key.high = i64::MAX);
+}
+
+fn out_of_reach(key: Key, support: &Support) -> Option<Key> {
+    let highest = support.within(i64::MIN, i64::MAX)?.1;
+    match support.within(key.low, key.high) {
+        None => Some(key),
+        Some(_) => (highest < key.high && key.high < i64::MAX).then(|| Key { low: highest + 1, ..key }),
+    }
+}

@@ -1,0 +1,176 @@
+//! Brings every way of laying out a table to one: named columns, some of them keys.
+
+use std::sync::Arc;
+
+use super::die::mentions_dice;
+use super::{header, key_columns, list};
+use crate::diagnostic::Place;
+use crate::diagnostic::Result;
+use crate::diagnostic::Source;
+use crate::limits::{self, Limit};
+use crate::table::cells::{Cells, Row};
+use crate::table::problem::{Flaw, Problem};
+use crate::table::{Layout, Table, keys, names};
+
+pub struct Shape {
+    pub name: String,
+    /// The heading, or a title that names a die.
+    pub(super) title: String,
+    pub(super) header: Place,
+    /// The headers as they are written.
+    pub(super) headers: Vec<String>,
+    /// The same, but none is empty and no two are alike.
+    pub names: Vec<String>,
+    pub(super) key_columns: Vec<usize>,
+    pub(super) body: Cells,
+    /// A first row that was taken for the header, though it could be an entry.
+    pub doubtful_header: Option<String>,
+}
+
+struct Headed {
+    headers: Vec<String>,
+    body: Cells,
+}
+
+impl Shape {
+    pub fn of(table: &Table, source: &Arc<Source>) -> Result<Self> {
+        let Table { name, layout, cells } = table;
+        let place = |row: Row| Place { source: source.clone(), offset: row.offset };
+        let keyed_list = (*layout == Layout::List).then(|| list::with_keys(cells, name)).flatten();
+        let titles = match layout {
+            Layout::Pipes | Layout::Spreadsheet { .. } => header::count_titles(cells, *layout),
+            _ => keyed_list.as_ref().map_or(0, |(titles, _)| *titles),
+        };
+        let first = cells.row(titles);
+        let refuse = |row: Row, problem: &dyn std::fmt::Display| Err(place(row).error(row.get(0), problem));
+        let width = cells.rows().map(|row| row.width).max().unwrap_or_default();
+        if width > limits::COLUMNS {
+            return refuse(first, &Limit::Columns);
+        }
+        if width.saturating_mul(cells.len()) > limits::HELD_ENTRIES {
+            return refuse(first, &Limit::Entries);
+        }
+        let has_total = width > 1 && titles + 1 < cells.len() && header::ends_with_total(cells);
+        let rows = cells.rows().take(cells.len() - usize::from(has_total)).skip(titles);
+        let Headed { headers, body } = match (layout, keyed_list) {
+            (Layout::Flawed(flaw), _) => return refuse(first, flaw),
+            (_, Some((_, body))) => Headed { headers: vec!["roll".into(), String::new()], body },
+            (Layout::List, None) => Headed::new(None, rows, width),
+            _ if header::has_keys_across(first, rows.clone().nth(1)) => transposed(rows),
+            _ if header::is_keyed(first) => Headed::new(None, rows, width),
+            _ => {
+                let is_cut_short = |row: &Row| row.width > first.width && first.filled().count() > 1;
+                if let Some(wide) = rows
+                    .clone()
+                    .find(is_cut_short)
+                    .filter(|_| *layout == Layout::Spreadsheet { is_even: false })
+                {
+                    return refuse(wide, &Flaw::WideRow);
+                }
+                // A header is often repeated where a page ended.
+                let is_header = |row: &Row| width > 1 && row.iter().eq(first.iter());
+                Headed::new(Some(first), rows.skip(1).filter(|row| !is_header(row)), width)
+                    .with_bounds_joined()
+            }
+        };
+        if headers.len() > limits::COLUMNS {
+            return refuse(first, &Limit::Columns);
+        }
+        if body.len() == 0 {
+            return refuse(first, &Problem::NoRows);
+        }
+        let above = cells.rows().take(titles).flat_map(Row::filled).filter(|title| mentions_dice(title));
+        let lone_header = headers.first().filter(|header| headers.len() == 1 && mentions_dice(header));
+        let title = lone_header.map(String::as_str).or(above.last()).unwrap_or(name).to_owned();
+        let key_columns = key_columns::find(&headers, &body, mentions_dice(&title));
+        let is_doubtful = matches!(layout, Layout::Spreadsheet { .. })
+            && key_columns.is_empty()
+            && header::is_doubtful(&headers, name);
+        let doubtful_header = is_doubtful.then(|| headers.join(", "));
+        let (name, header, names) = (name.clone(), place(first), Vec::new());
+        let mut shape = Self { name, title, header, headers, names, key_columns, body, doubtful_header };
+        shape.unfold();
+        shape.name_columns();
+        Ok(shape)
+    }
+
+    /// Puts the parts of `d8 | Creature | d8 | Creature` under one another.
+    fn unfold(&mut self) {
+        let width = self.headers.len();
+        let [first, second, ..] = self.key_columns[..] else { return };
+        let part = second - first;
+        let repeats =
+            |(column, header): (usize, &String)| header.eq_ignore_ascii_case(&self.headers[column % part]);
+        if part < 2 || !width.is_multiple_of(part) || !self.headers.iter().enumerate().all(repeats) {
+            return;
+        }
+        let mut body = Cells::default();
+        for start in (0..width).step_by(part) {
+            self.body
+                .rows()
+                .for_each(|row| body.push_row((start..start + part).map(|at| row.get(at)), row.offset));
+        }
+        self.headers.truncate(part);
+        (self.key_columns, self.body) = (vec![first % part], body);
+    }
+
+    fn name_columns(&mut self) {
+        let named = |(column, header): (usize, &String)| match header.as_str() {
+            "" if self.key_columns.binary_search(&column).is_ok() => "roll".into(),
+            "" => "result".into(),
+            _ => header.clone(),
+        };
+        self.names = self.headers.iter().enumerate().map(named).collect();
+        names::number_twins(self.names.iter_mut().collect());
+    }
+
+    /// About how many bytes it takes to write down.
+    pub fn size(&self) -> usize {
+        self.body.text_bytes() + self.body.len() * self.names.len()
+    }
+}
+
+impl Headed {
+    /// Makes one column of keys out of `Min` and `Max`.
+    fn with_bounds_joined(mut self) -> Self {
+        let first_two: Vec<_> = self.headers.iter().take(2).map(|header| header.to_lowercase()).collect();
+        let are_bounds =
+            [["min", "max"], ["from", "to"], ["low", "high"]].iter().any(|names| first_two == names);
+        // `From` and `To` may as well be towns.
+        let has_numbers = || self.body.column(0).any(|cell| keys::extent(cell).is_some());
+        if are_bounds && self.headers.len() > 2 && has_numbers() {
+            let mut body = Cells::default();
+            for row in self.body.rows() {
+                let key = if row.get(1).is_empty() {
+                    row.get(0).into()
+                } else {
+                    format!("{} to {}", row.get(0), row.get(1))
+                };
+                body.push_row([&*key].into_iter().chain(row.iter().skip(2)), row.offset);
+            }
+            self.headers.splice(..2, ["roll".into()]);
+            self.body = body;
+        }
+        self
+    }
+
+    /// Leaves out the columns that have nothing in them.
+    fn new<'a>(header: Option<Row>, rows: impl Iterator<Item = Row<'a>> + Clone, width: usize) -> Self {
+        let name = |column| header.map_or("", |header| header.get(column));
+        let is_used =
+            |&column: &usize| !name(column).is_empty() || rows.clone().any(|row| !row.get(column).is_empty());
+        let used: Vec<usize> = (0..width).filter(is_used).collect();
+        let mut body = Cells::default();
+        rows.for_each(|row| body.push_row(used.iter().map(|&column| row.get(column)), row.offset));
+        Self { headers: used.into_iter().map(|column| name(column).into()).collect(), body }
+    }
+}
+
+fn transposed<'a>(rows: impl Iterator<Item = Row<'a>> + Clone) -> Headed {
+    let mut turned = Cells::default();
+    let (width, offset) = rows.clone().next().map_or((0, 0), |header| (header.width, header.offset));
+    let width = rows.clone().map(|row| row.width).fold(width, usize::max);
+    (0..width).for_each(|column| turned.push_row(rows.clone().map(|row| row.get(column)), offset));
+    let header = turned.rows().next().filter(|first| keys::read(first.get(0)).is_none());
+    Headed::new(header, turned.rows().skip(header.iter().count()), rows.count())
+}

@@ -1,0 +1,276 @@
+//! Finds the pipe tables and lists among prose.
+
+mod lines;
+mod text;
+
+use std::ops::Range;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+
+use crate::diagnostic::{Error, Result};
+use crate::limits::{self, Limit};
+use crate::table::keys::split_key;
+use crate::table::{Cells, Flaw, Layout, Table};
+use text::Text;
+
+pub fn has_table(text: &str) -> bool {
+    text.contains('|') && text.lines().any(lines::is_rule)
+}
+
+/// `name` is for tables that have no heading above them.
+pub fn read(text: &mut String, name: String) -> Result<Vec<Table>> {
+    lines::bridge_empty_lines(text);
+    if lines::most_pieces(text) > limits::MARKDOWN_PIECES {
+        return Err(Error::new(Limit::Markdown).concerning(name));
+    }
+    let start = lines::front_matter_end(text).unwrap_or(0);
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_FOOTNOTES;
+    let mut finder = Finder { source: text, name, ..Finder::default() };
+    for (event, range) in Parser::new_ext(&text[start..], options).into_offset_iter() {
+        finder.see(&event, range.start + start..range.end + start);
+    }
+    finder.end_numbering();
+    Ok(finder.tables)
+}
+
+#[derive(Default)]
+struct Finder<'a> {
+    source: &'a str,
+    tables: Vec<Table>,
+    name: String,
+    text: Text,
+    /// Where the line of prose, or the item, starts.
+    text_offset: usize,
+    table: Option<Pipes>,
+    list: Option<List>,
+    numbering: Option<Numbering>,
+    /// Whether this paragraph has been reported as a table that Markdown does not take for one.
+    is_broken_table: bool,
+}
+
+#[derive(Default)]
+struct Pipes {
+    cells: Cells,
+    last_cell_end: usize,
+    /// The first row that has more cells than the header, which the parser drops.
+    overfull_row: Option<usize>,
+    /// The start of the list item that the table is in.
+    item: String,
+}
+
+#[derive(Default)]
+struct List {
+    cells: Cells,
+    depth: usize,
+    is_ordered: bool,
+}
+
+/// Lines that start with rising keys. Markdown knows no `2-3. Goblins`, so it sees these as
+/// lists and prose by turns.
+struct Numbering {
+    cells: Cells,
+    last_key: i64,
+    /// Whether Markdown took any of it for a list.
+    is_listed: bool,
+}
+
+impl Finder<'_> {
+    fn see(&mut self, event: &Event, range: Range<usize>) {
+        self.text.see(event, &range, self.source);
+        match event {
+            Event::Html(html) if html.to_ascii_lowercase().contains("<table") => {
+                self.flawed(Flaw::Html, range.start)
+            }
+            Event::SoftBreak | Event::HardBreak => self.end_line(range.end),
+            Event::Start(tag) => self.open(tag, range.start),
+            Event::End(tag) => self.close(*tag, range),
+            _ => {}
+        }
+    }
+
+    fn open(&mut self, tag: &Tag, offset: usize) {
+        match (tag, &mut self.list) {
+            (Tag::Table(_), _) => {
+                self.table = Some(Pipes { item: std::mem::take(&mut self.text.plain), ..Pipes::default() })
+            }
+            (Tag::List(_), Some(list)) => list.depth += 1,
+            (Tag::List(first), None) => {
+                self.list = Some(List { is_ordered: first.is_some(), ..List::default() })
+            }
+            (Tag::Item, Some(List { depth: 0, is_ordered, .. })) => {
+                self.text.clear();
+                self.text_offset = offset;
+                if *is_ordered {
+                    let number =
+                        self.source[offset..].trim_start().split(|c: char| !c.is_ascii_digit()).next();
+                    self.text.plain.extend([number.unwrap_or_default(), ". "]);
+                }
+            }
+            (Tag::Item, Some(_)) => {
+                let text = &mut self.text.plain;
+                text.truncate(text.trim_end().len());
+                text.push_str(if text.ends_with([':', '.', ',', ';']) { " " } else { "; " });
+            }
+            (Tag::Heading { .. } | Tag::Paragraph, None) => {
+                self.text.clear();
+                (self.text_offset, self.is_broken_table) = (offset, false);
+            }
+            (Tag::CodeBlock(_), None) => self.end_numbering(),
+            _ => {}
+        }
+    }
+
+    fn close(&mut self, tag: TagEnd, range: Range<usize>) {
+        match (tag, &mut self.table, &mut self.list) {
+            (TagEnd::TableCell, Some(table), _) => {
+                table.cells.push(&self.text.finished());
+                table.last_cell_end = range.end;
+                self.text.clear();
+            }
+            (TagEnd::TableHead | TagEnd::TableRow, Some(table), _) => {
+                table.cells.end_row(range.start);
+                let dropped = self.source.get(table.last_cell_end..range.end).unwrap_or_default();
+                if dropped.contains(|c: char| c != '|' && !c.is_whitespace()) {
+                    table.overfull_row.get_or_insert(range.start);
+                }
+            }
+            (TagEnd::Table, table @ Some(_), _) => {
+                let Pipes { cells, overfull_row, item, .. } = table.take().unwrap_or_default();
+                self.text.plain = item;
+                match overfull_row {
+                    Some(offset) => self.flawed(Flaw::WideRow, offset),
+                    None => self.found(Layout::Pipes, cells),
+                }
+            }
+            (TagEnd::Item, _, Some(list @ List { depth: 0, .. })) => {
+                list.cells.push_row([&*self.text.finished()], self.text_offset)
+            }
+            (TagEnd::List(_), _, Some(List { depth: depth @ 1.., .. })) => *depth -= 1,
+            (TagEnd::List(_), _, list) => {
+                match list.take().unwrap_or_default() {
+                    List { cells, is_ordered: true, .. } => self.numbered(in_sequence(cells), true),
+                    List { cells, .. } => self.found(Layout::List, cells),
+                }
+                self.text.clear();
+            }
+            (TagEnd::Heading(_), _, None) => {
+                self.take_name();
+                self.text.clear();
+            }
+            (TagEnd::Paragraph | TagEnd::Heading(_), ..) => self.end_line(range.end),
+            _ => {}
+        }
+    }
+
+    fn found(&mut self, layout: Layout, cells: Cells) {
+        self.end_numbering();
+        self.tables.push(Table { name: self.name.clone(), layout, cells });
+    }
+
+    fn flawed(&mut self, flaw: Flaw, offset: usize) {
+        let mut cells = Cells::default();
+        cells.push_row(self.source[offset..].lines().next(), offset);
+        self.found(Layout::Flawed(flaw), cells);
+    }
+
+    fn take_name(&mut self) {
+        /// Every table under a heading has a copy of it.
+        const LONGEST: usize = 200;
+        self.end_numbering();
+        let name = self.text.plain.trim().trim_end_matches(':').trim_end();
+        if !name.is_empty() {
+            self.name = name[..name.floor_char_boundary(LONGEST)].into();
+        }
+    }
+
+    fn end_line(&mut self, next_line: usize) {
+        let Some(list) = &mut self.list else {
+            self.end_line_of_prose();
+            self.text.clear();
+            self.text_offset = next_line;
+            return;
+        };
+        // To Markdown, `2-3 Goblins` is more of the item above it.
+        let is_keyed = list.depth == 0 && list.is_ordered && self.source[..next_line].ends_with('\n') && {
+            let (this, next) =
+                (split_key(&self.text.plain), self.source[next_line..].lines().next().and_then(split_key));
+            this.zip(next).is_some_and(|(this, next)| {
+                next.key.low < next.key.high
+                    && (next.is_marked || next.key.low.checked_sub(1) == Some(this.key.high))
+            })
+        };
+        if is_keyed {
+            list.cells
+                .push_row([&*self.text.finished()], std::mem::replace(&mut self.text_offset, next_line));
+            self.text.clear();
+        } else {
+            self.text.plain.push(' ');
+        }
+    }
+
+    fn end_line_of_prose(&mut self) {
+        let line = self.text.plain.trim();
+        if !self.text.has_ordinary_words {
+            self.take_name();
+        } else if line.starts_with('|') || lines::is_rule(line) {
+            if !std::mem::replace(&mut self.is_broken_table, true) {
+                self.flawed(Flaw::Rule, self.text_offset);
+            }
+        } else if split_key(line).is_some_and(|keyed| {
+            keyed.is_marked || keyed.key.low < keyed.key.high || self.numbering.is_some()
+        }) {
+            let mut cells = Cells::default();
+            cells.push_row([&*self.text.finished()], self.text_offset);
+            self.numbered(cells, false);
+        } else {
+            self.end_numbering();
+        }
+    }
+
+    fn numbered(&mut self, cells: Cells, is_listed: bool) {
+        let key = |row: usize| split_key(cells.row(row).get(0)).map(|keyed| keyed.key);
+        let Some((first, last)) = cells.len().checked_sub(1).and_then(|last| key(0).zip(key(last))) else {
+            return self.found(Layout::List, cells);
+        };
+        match self
+            .numbering
+            .as_mut()
+            .filter(|numbering| first.low >= numbering.last_key && first.high > numbering.last_key)
+        {
+            Some(numbering) => {
+                cells.rows().for_each(|row| numbering.cells.push_row(row.iter(), row.offset));
+                (numbering.last_key, numbering.is_listed) = (last.high, numbering.is_listed || is_listed);
+            }
+            None => {
+                self.end_numbering();
+                self.numbering = Some(Numbering { cells, last_key: last.high, is_listed });
+            }
+        }
+    }
+
+    /// One line of prose that starts with numbers is no list.
+    fn end_numbering(&mut self) {
+        if let Some(numbering) =
+            self.numbering.take().filter(|numbering| numbering.is_listed || numbering.cells.len() > 1)
+        {
+            self.found(Layout::List, numbering.cells);
+        }
+    }
+}
+
+/// Numbers a list as Markdown shows it, if it is written as `1.`, `1.`, `1.` or the like.
+fn in_sequence(items: Cells) -> Cells {
+    let keys = || items.column(0).filter_map(split_key).map(|keyed| keyed.key);
+    if keys().any(|key| key.low < key.high) || keys().is_sorted_by(|one, next| one.low < next.low) {
+        return items;
+    }
+    let mut numbered = Cells::default();
+    for (row, number) in items.rows().zip(keys().next().map_or(1, |first| first.low)..) {
+        let entry = row.get(0).split_once('.').map_or("", |(_, entry)| entry);
+        numbered.push_row([&*format!("{number}.{entry}")], row.offset);
+    }
+    numbered
+}
