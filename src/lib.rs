@@ -19,7 +19,7 @@ mod template;
 mod testing;
 mod text;
 
-pub use diagnostic::{Error, ErrorKind, Result};
+pub use diagnostic::{Error, ErrorKind, Location, Result};
 pub use draw::{Draw, Tables};
 pub use eval::Seed;
 pub use number::{Number, Precision, Rounding};

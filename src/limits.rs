@@ -43,65 +43,57 @@ pub const ODDS_BYTES: usize = 256 << 20;
 pub const PLACES: u32 = 18;
 
 /// A limit that was passed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
 pub enum Limit {
     #[error(
-        "one result may use at most {} dice or repeats, rerolls and explosions included\n\
-         roll fewer at once, and add them up with --total",
+        "one result may use at most {} dice or repeats, rerolls and explosions included",
         thousands(DICE)
     )]
+    #[diagnostic(help("roll fewer at once, and add them up with --total"))]
     Dice,
-    #[error(
-        "one result or row may take at most {} steps of work\nuse fewer dice, modifiers, attempts or links",
-        thousands(WORK)
-    )]
+    #[error("one result or row may take at most {} steps of work", thousands(WORK))]
+    #[diagnostic(help("use fewer dice, modifiers, attempts or links"))]
     Work,
-    #[error("this is nested more than {NESTING} deep\nuse fewer brackets, signs or links inside one another")]
+    #[error("this is nested more than {NESTING} deep")]
+    #[diagnostic(help("use fewer brackets, signs or links inside one another"))]
     Nesting,
-    #[error(
-        "links lead more than {NESTING} deep here\nif the table links to itself, give it rows that do not"
-    )]
+    #[error("links lead more than {NESTING} deep here")]
+    #[diagnostic(help("if the table links to itself, give it rows that do not"))]
     Links,
-    #[error("a sheet, or the tables of one run, may hold at most {} MiB of different rolls\nsplit them up", HELD_NOTATION >> 20)]
+    #[error("a sheet, or the tables of one run, may hold at most {} MiB of different rolls", HELD_NOTATION >> 20)]
+    #[diagnostic(help("split them up"))]
     Notation,
-    #[error(
-        "the tables of one run may take at most {} MiB, empty cells and each different link to them included\nuse smaller tables, or fewer links",
-        HELD_ENTRIES >> 20
-    )]
+    #[error("the tables of one run may take at most {} MiB, empty cells and each different link to them included", HELD_ENTRIES >> 20)]
+    #[diagnostic(help("use smaller tables, or fewer links"))]
     Entries,
-    #[error("a table may have at most {} columns\nput the entries under one another", thousands(COLUMNS as u64))]
+    #[error("a table may have at most {} columns", thousands(COLUMNS as u64))]
+    #[diagnostic(help("put the entries under one another"))]
     Columns,
-    #[error(
-        "a Markdown file may have at most {} pieces: three for a line, and two for a cell or a mark\nsplit it up, or save a long table as CSV",
-        thousands(MARKDOWN_PIECES as u64)
-    )]
+    #[error("a Markdown file may have at most {} pieces: three for a line, and two for a cell or a mark", thousands(MARKDOWN_PIECES as u64))]
+    #[diagnostic(help("split it up, or save a long table as CSV"))]
     Markdown,
-    #[error(
-        "a YAML file may have at most {} keys and values, and {} MiB, with its aliases written out\nuse fewer aliases, or split it up",
-        thousands(YAML_NODES as u64),
-        INPUT_BYTES >> 20
-    )]
+    #[error("a YAML file may have at most {} keys and values, and {} MiB, with its aliases written out", thousands(YAML_NODES as u64), INPUT_BYTES >> 20)]
+    #[diagnostic(help("use fewer aliases, or split it up"))]
     Yaml,
-    #[error("a line of notation may be at most {} KiB long\nsplit it into several lines", LINE_BYTES >> 10)]
+    #[error("a line of notation may be at most {} KiB long", LINE_BYTES >> 10)]
+    #[diagnostic(help("split it into several lines"))]
     Line,
-    #[error("one run may read at most {} MiB\nsplit the input into several runs", INPUT_BYTES >> 20)]
+    #[error("one run may read at most {} MiB", INPUT_BYTES >> 20)]
+    #[diagnostic(help("split the input into several runs"))]
     Input,
-    #[error("the text of one result may be at most {} MiB long\nuse fewer draws or links", TEXT_BYTES >> 20)]
+    #[error("the text of one result may be at most {} MiB long", TEXT_BYTES >> 20)]
+    #[diagnostic(help("use fewer draws or links"))]
     Text,
-    #[error(
-        "--sort and --where can hold at most {} results at once\nuse shorter rows, or pipe a column into `sort -rn`",
-        thousands(HELD_RESULTS)
-    )]
+    #[error("--sort and --where can hold at most {} results at once", thousands(HELD_RESULTS))]
+    #[diagnostic(help("use shorter rows, or pipe a column into `sort -rn`"))]
     Held,
-    #[error("the shown dice of one row may take at most {} MiB\nuse shorter rows, or leave out --show", HELD_BYTES >> 20)]
+    #[error("the shown dice of one row may take at most {} MiB", HELD_BYTES >> 20)]
+    #[diagnostic(help("use shorter rows, or leave out --show"))]
     HeldDice,
-    #[error(
-        "--show can list at most {} dice for one result\nroll fewer dice, or leave out --show",
-        thousands(LISTED_DICE)
-    )]
+    #[error("--show can list at most {} dice for one result", thousands(LISTED_DICE))]
+    #[diagnostic(help("roll fewer dice, or leave out --show"))]
     Listed,
-    #[error(
-        "a number can be rounded to at most {PLACES} places\nask for a whole number of places, up to {PLACES}"
-    )]
+    #[error("a number can be rounded to at most {PLACES} places")]
+    #[diagnostic(help("ask for a whole number of places, up to {PLACES}"))]
     Places,
 }

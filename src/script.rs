@@ -109,7 +109,10 @@ impl Script {
         destination: &mut (dyn Write + Send),
     ) -> Result<()> {
         if !settings.conditions.is_empty() {
-            return Err(Error::new("odds take no --where\nleave it out, or ask the question in the roll"));
+            return Err(Error::plain(
+                "odds take no --where",
+                "leave it out, or ask the question in the roll",
+            ));
         }
         let mut report = Report::default();
         self.each_roll(|entry| {

@@ -1,14 +1,15 @@
 //! An error is a problem and its place, and is rendered here and nowhere else.
 //!
-//! Each layer lists its problems in an enum. A problem's message is its cause and then, on a
-//! second line, its fix.
+//! Each layer lists its problems in an enum. A problem has a message, which names the cause, and
+//! help, which names the fix.
 
 use std::fmt::{self, Display};
 use std::io;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::text::{line_at, printable, shortened};
+use crate::text::{joined, line_at, printable, shortened};
 
 /// The result of anything in this library that can go wrong.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -49,17 +50,23 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
+    help: Option<String>,
     span: Option<Span>,
-    excerpt: Option<Excerpt>,
+    location: Option<Location>,
     /// Other mistakes that were found in the same input.
     further: Vec<Error>,
 }
 
-/// The line that an error points at, cut in three around the place.
-#[derive(Clone, Debug)]
-struct Excerpt {
-    file: Option<String>,
-    line: usize,
+/// The place that an error points at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    /// The name of the file, unless the text was typed.
+    pub file: Option<String>,
+    /// The number of the line, from 1.
+    pub line: usize,
+    /// The bytes of that line that are at fault.
+    pub bytes: Range<usize>,
+    /// What a message quotes: the text before the place, in it, and after it.
     parts: [String; 3],
 }
 
@@ -69,12 +76,35 @@ impl Error {
         self.0.kind
     }
 
-    pub(crate) fn new(problem: impl Display) -> Self {
-        let (kind, message) = (ErrorKind::Refused, problem.to_string());
-        Self(Box::new(Details { kind, message, span: None, excerpt: None, further: Vec::new() }))
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.0.message
     }
 
-    pub(crate) fn at(span: Span, problem: impl Display) -> Self {
+    /// How to fix it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// Where it is wrong.
+    pub fn location(&self) -> Option<&Location> {
+        self.0.location.as_ref()
+    }
+
+    fn of(message: String, help: Option<String>) -> Self {
+        let kind = ErrorKind::Refused;
+        Self(Box::new(Details { kind, message, help, span: None, location: None, further: Vec::new() }))
+    }
+
+    pub(crate) fn new(problem: impl miette::Diagnostic) -> Self {
+        Self::of(problem.to_string(), problem.help().map(|help| help.to_string()))
+    }
+
+    pub(crate) fn plain(message: impl Display, help: impl Display) -> Self {
+        Self::of(message.to_string(), Some(help.to_string()))
+    }
+
+    pub(crate) fn at(span: Span, problem: impl miette::Diagnostic) -> Self {
         Self::new(problem).with_span(span)
     }
 
@@ -83,7 +113,7 @@ impl Error {
             io::ErrorKind::BrokenPipe => ErrorKind::Closed,
             _ => ErrorKind::Failed,
         };
-        Self::new(format!("could not write the results: {cause}")).with_kind(kind)
+        Self::of(format!("could not write the results: {cause}"), None).with_kind(kind)
     }
 
     pub(crate) fn failed(self) -> Self {
@@ -113,7 +143,7 @@ impl Error {
 
     /// Replaces its fix.
     pub(crate) fn with_help(mut self, help: impl Display) -> Self {
-        self.0.message = format!("{}\n{help}", self.0.message.lines().next().unwrap_or_default());
+        self.0.help = Some(help.to_string());
         self
     }
 
@@ -135,11 +165,13 @@ impl Error {
         let before = head.rsplit('\n').next().unwrap_or_default();
         let tail = tail.lines().next().unwrap_or_default();
         let (place, after) = tail.split_at(tail.floor_char_boundary(span.end.saturating_sub(span.start)));
+        let bytes = before.len()..before.len() + place.len();
         let before = match before.char_indices().nth_back(CONTEXT) {
             Some((start, _)) => format!("…{}", printable(&before[start..])),
             None => printable(before).into_owned(),
         };
-        self.0.excerpt = Some(Excerpt {
+        self.0.location = Some(Location {
+            bytes,
             file: file.map(|name| printable(name).into_owned()),
             line: line_at(source, span.start),
             parts: [before, shortened(place, CONTEXT), shortened(after, CONTEXT)],
@@ -150,17 +182,16 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = self.0.message.lines().map(|line| shortened(line, 400));
-        let title = Level::ERROR.primary_title(lines.next().unwrap_or_default());
+        let title = Level::ERROR.primary_title(shortened(self.message(), 400));
         let mut report = Group::with_title(title);
-        if let Some(Excerpt { file, line, parts }) = &self.0.excerpt {
+        if let Some(Location { file, line, parts, .. }) = self.location() {
             let place = parts[0].len()..parts[0].len() + parts[1].len();
             let snippet = Snippet::source(parts.concat()).line_start(*line).path(file.as_deref());
             report = report.element(snippet.annotation(AnnotationKind::Primary.span(place)));
         }
-        let fix = lines.collect::<Vec<_>>().join("\n");
-        if !fix.is_empty() {
-            report = report.element(Level::HELP.message(fix));
+        if let Some(help) = self.help() {
+            let lines = help.lines().map(|line| shortened(line, 400));
+            report = report.element(Level::HELP.message(joined(lines, "\n")));
         }
         let renderer = if out.alternate() { Renderer::styled() } else { Renderer::plain() };
         out.write_str(&renderer.render(&[report]))?;
@@ -189,7 +220,7 @@ impl Errors {
         let mut error = error();
         let further = std::mem::take(&mut error.0.further);
         for error in [error].into_iter().chain(further) {
-            let line = |error: &Error| error.0.excerpt.as_ref().map(|excerpt| excerpt.line);
+            let line = |error: &Error| error.location().map(|location| location.line);
             if !self.0.iter().any(|known| known.0.message == error.0.message && line(known) == line(&error)) {
                 self.0.push(error);
             }
@@ -203,7 +234,7 @@ impl Errors {
     pub fn into_result(mut self) -> Result<()> {
         if self.is_full() {
             self.0.truncate(Self::MOST);
-            self.0.push(Error::new("there may be more mistakes\nmend these, and try again"));
+            self.0.push(Error::plain("there may be more mistakes", "mend these, and try again"));
         }
         let mut errors = self.0.into_iter();
         let Some(mut first) = errors.next() else { return Ok(()) };

@@ -4,6 +4,6 @@ mod error;
 mod source;
 mod source_map;
 
-pub use error::{Error, ErrorKind, Errors, Result, Span};
+pub use error::{Error, ErrorKind, Errors, Location, Result, Span};
 pub use source::{Reader, Source};
 pub use source_map::{Place, SourceMap};

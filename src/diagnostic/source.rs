@@ -9,11 +9,13 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use crate::diagnostic::{Error, Result};
 use crate::limits::{self, Limit};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
-    #[error("could not read {0}: {1}\ncheck the name, and that it is a file")]
+    #[error("could not read {0}: {1}")]
+    #[diagnostic(help("check the name, and that it is a file"))]
     Unreadable(String, io::Error),
-    #[error("{0} is not plain text\nsave it as UTF-8 text; save a workbook as CSV")]
+    #[error("{0} is not plain text")]
+    #[diagnostic(help("save it as UTF-8 text; save a workbook as CSV"))]
     NotText(String),
 }
 

@@ -34,8 +34,12 @@ impl Place {
     }
 
     /// An error that points at `text`, which stands here or later on the line.
-    pub fn error(&self, text: &str, problem: impl std::fmt::Display) -> Error {
-        self.point(Error::new(problem), text, Span { start: 0, end: text.len() })
+    pub fn error(&self, text: &str, problem: impl miette::Diagnostic) -> Error {
+        self.point_at(text, Error::new(problem))
+    }
+
+    pub fn point_at(&self, text: &str, error: Error) -> Error {
+        self.point(error, text, Span { start: 0, end: text.len() })
     }
 }
 

@@ -39,7 +39,8 @@ impl Seed {
 
     /// A fresh seed from the operating system. Printed, it is the text that replays it.
     pub fn random() -> Result<Self> {
-        let failure = |cause| Error::new(format!("the system gave no randomness: {cause}\ngive a --seed"));
+        let failure =
+            |cause| Error::plain(format!("the system gave no randomness: {cause}"), "give a --seed");
         let number = SysRng.try_next_u64().map_err(|cause| failure(cause).failed())?;
         Ok(Self::new(&number.to_string()))
     }

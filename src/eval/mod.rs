@@ -17,7 +17,6 @@ mod throw;
 pub mod trace;
 mod values;
 
-use std::fmt::Display;
 use std::ops::Range;
 
 use rand_chacha::ChaCha8Rng;
@@ -117,7 +116,7 @@ impl<S: DiceSource> Roller<S> {
         }
     }
 
-    fn fail_at(&mut self, row: u32, span: Span, problem: impl Display) {
+    fn fail_at(&mut self, row: u32, span: Span, problem: impl miette::Diagnostic) {
         self.fail(row, || Error::at(span, problem));
     }
 

@@ -65,7 +65,7 @@ static FUNCTIONS: [AngleFunction; 34] = [
 ];
 
 const UNDEFINED: Fault =
-    Fault::Impossible("the function has no value there\nkeep its argument from that number");
+    Fault::Impossible(&["the function has no value there", "keep its argument from that number"]);
 
 impl AngleFunction {
     pub fn all() -> impl Iterator<Item = &'static Self> {

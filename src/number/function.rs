@@ -29,12 +29,13 @@ impl Function {
             },
             Self::Abs if x < Number::ZERO => Number::ZERO.apply(Operator::Subtract, x),
             Self::Abs => Ok(x),
-            Self::Sqrt if x < Number::ZERO => Err(Fault::Impossible(
-                "a negative number has no square root\nuse abs(…) or max(0, …) inside it",
-            )),
+            Self::Sqrt if x < Number::ZERO => Err(Fault::Impossible(&[
+                "a negative number has no square root",
+                "use abs(…) or max(0, …) inside it",
+            ])),
             Self::Sqrt => x.power(Number::fraction(1, 2)?),
             Self::Log | Self::Log10 if x <= Number::ZERO => {
-                Err(Fault::Impossible("only numbers above 0 have a logarithm\nuse max(1, …) inside it"))
+                Err(Fault::Impossible(&["only numbers above 0 have a logarithm", "use max(1, …) inside it"]))
             }
             Self::Log => Number::real(x.to_f64().ln()),
             Self::Log10 => Number::real(x.to_f64().log10()),
@@ -59,6 +60,6 @@ fn round_to_places(x: Number, places: Number, rounding: Rounding) -> Result<Numb
 
 fn factorial(x: Number) -> Result<Number, Fault> {
     let whole = x.to_i64().filter(|&whole| whole >= 0);
-    let last = whole.ok_or(Fault::Impossible("fact takes a whole number, 0 or more\nround it first"))?;
+    let last = whole.ok_or(Fault::Impossible(&["fact takes a whole number, 0 or more", "round it first"]))?;
     (1..=last).try_fold(1, i64::checked_mul).map(Number::whole).ok_or(Fault::Overflow)
 }

@@ -20,20 +20,26 @@ pub use function::Function;
 pub(crate) use operator::specialised;
 pub use operator::{Arithmetic, Comparison, Operator};
 
+/// What is wrong, and how to fix it.
+pub type Cause = &'static [&'static str; 2];
+
 /// Why a value could not be worked out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
 pub enum Fault {
-    #[error("division by zero\nkeep the divisor from 0, for example with max(1, …)")]
+    #[error("division by zero")]
+    #[diagnostic(help("keep the divisor from 0, for example with max(1, …)"))]
     DivisionByZero,
-    #[error("this number is too large\nnumbers must stay within ±9,223,372,036,854,775,807")]
+    #[error("this number is too large")]
+    #[diagnostic(help("numbers must stay within ±9,223,372,036,854,775,807"))]
     Overflow,
-    #[error(
-        "this number needs floating point, and is too large to be right to its last digit there\nkeep it within ±9,007,199,254,740,992"
-    )]
+    #[error("this number needs floating point, and is too large to be right to its last digit there")]
+    #[diagnostic(help("keep it within ±9,007,199,254,740,992"))]
     Inexact,
-    #[error("{0}")]
-    Impossible(&'static str),
+    #[error("{}", .0[0])]
+    #[diagnostic(help("{}", _0[1]))]
+    Impossible(Cause),
     #[error(transparent)]
+    #[diagnostic(transparent)]
     Limit(#[from] Limit),
 }
 
@@ -71,7 +77,10 @@ impl Number {
             let whole = value as i64;
             Ok(if whole as f64 == value { Self::whole(whole) } else { Self(Repr::Real(value)) })
         } else if value.is_nan() {
-            Err(Fault::Impossible("the result is not a number\nkeep powers and roots to positive numbers"))
+            Err(Fault::Impossible(&[
+                "the result is not a number",
+                "keep powers and roots to positive numbers",
+            ]))
         } else if value.abs() < i64::MAX as f64 {
             Err(Fault::Inexact)
         } else {

@@ -31,15 +31,17 @@ use crate::plan::Plan;
 use crate::syntax::tree::Expr;
 use crate::text::thousands;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
     #[error(
-        "exact odds may have at most {} outcomes and take at most {} steps\nleave out --exact, or roll fewer dice",
+        "exact odds may have at most {} outcomes and take at most {} steps",
         thousands(limits::OUTCOMES),
         thousands(limits::ODDS_WORK)
     )]
+    #[diagnostic(help("leave out --exact, or roll fewer dice"))]
     TooCostly,
-    #[error("a continuous roll has no exact odds\nleave out --exact to sample it")]
+    #[error("a continuous roll has no exact odds")]
+    #[diagnostic(help("leave out --exact to sample it"))]
     Continuous,
 }
 

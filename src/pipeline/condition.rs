@@ -11,12 +11,9 @@ use crate::syntax::parse_expression;
 use crate::syntax::tree::Expr;
 use crate::text::thousands;
 
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "no row met the condition in {} tries, and a row may take at most {} steps of work\nask for something likelier",
-    thousands(*.0),
-    thousands(limits::WORK)
-)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("no row met the condition in {} tries, and a row may take at most {} steps of work", thousands(*.0), thousands(limits::WORK))]
+#[diagnostic(help("ask for something likelier"))]
 struct NeverMet(u64);
 
 pub struct Condition {
@@ -83,12 +80,12 @@ impl Condition {
             tally.misses += 1;
             tally.work += variables.work_a_row + tested.work_a_row + WORK_A_TRY;
             if tally.work > limits::WORK {
-                let problem = if tally.misses > 1 {
-                    NeverMet(tally.misses).to_string()
+                let error = if tally.misses > 1 {
+                    Error::new(NeverMet(tally.misses))
                 } else {
-                    Limit::Work.to_string()
+                    Error::new(Limit::Work)
                 };
-                variables.fail_at(row, Error::new(problem).concerning("--where").failed());
+                variables.fail_at(row, error.concerning("--where").failed());
                 break;
             }
             if verdict != Number::ZERO {

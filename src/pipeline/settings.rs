@@ -11,8 +11,9 @@ use crate::output::Format;
 use crate::plan::{Plan, Scope};
 use crate::syntax::{is_name_character, parse_expression};
 
-#[derive(Debug, thiserror::Error)]
-#[error("a variable is set as NAME=VALUE\nwrite --set level=3")]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("a variable is set as NAME=VALUE")]
+#[diagnostic(help("write --set level=3"))]
 struct BadAssignment;
 
 /// How to roll and how to write. Start from [`Settings::new`], and change the fields.

@@ -135,9 +135,10 @@ pub fn constants(plans: &[Plan]) -> Option<Vec<Number>> {
 
 /// How often `times#…` repeats.
 pub fn repeat_count(times: Number) -> Result<u64, Fault> {
-    times.to_count().ok_or(Fault::Impossible(
-        "a number of repeats, columns or rows must be whole, and 0 or more\nround it, as in max(0, floor(…))",
-    ))
+    times.to_count().ok_or(Fault::Impossible(&[
+        "a number of repeats, columns or rows must be whole, and 0 or more",
+        "round it, as in max(0, floor(…))",
+    ]))
 }
 
 impl Aggregate {
@@ -153,9 +154,10 @@ impl Aggregate {
     pub fn of_nothing(self) -> Result<Number, Fault> {
         match self {
             Self::Sum => Ok(Number::ZERO),
-            _ => {
-                Err(Fault::Impossible("min, max and average need at least one value\nrepeat it once or more"))
-            }
+            _ => Err(Fault::Impossible(&[
+                "min, max and average need at least one value",
+                "repeat it once or more",
+            ])),
         }
     }
 }

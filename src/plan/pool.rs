@@ -4,7 +4,7 @@ use super::Bounds;
 use super::faces::{Faces, Trigger};
 use super::pool_bounds::PoolBounds;
 use crate::limits;
-use crate::number::{Arithmetic, Comparison, Fault, Number, Operator};
+use crate::number::{Arithmetic, Cause, Comparison, Fault, Number, Operator};
 use crate::syntax::tree::{Action, End, Explosion, Modifier, Reroll, Shape, Sides};
 
 #[derive(Clone, Debug)]
@@ -75,14 +75,24 @@ impl Explosion {
     }
 }
 
-const BAD_COUNT: &str =
-    "the number of dice must be whole, and 0 or more\nround it, as in (max(0, floor(…)))d6";
-const BAD_SIDES: &str =
-    "a die needs a whole number of sides, 1 or more\nwrite d6, or round the sides, as in d(max(1, floor(…)))";
-const BAD_KEEP: &str =
-    "the number of dice to keep or drop must be whole, and 0 or more\nround it, as in k(max(0, floor(…)))";
-const ENDLESS_REROLL: &str = "every face is rerolled, so this pool can never stop\nleave a face that stands, or reroll just once with ro";
-const ENDLESS_EXPLOSION: &str = "every face explodes, so this pool can never stop\nleave a face that does not, or explode just once with e";
+const BAD_COUNT: Cause =
+    &["the number of dice must be whole, and 0 or more", "round it, as in (max(0, floor(…)))d6"];
+const BAD_SIDES: Cause = &[
+    "a die needs a whole number of sides, 1 or more",
+    "write d6, or round the sides, as in d(max(1, floor(…)))",
+];
+const BAD_KEEP: Cause = &[
+    "the number of dice to keep or drop must be whole, and 0 or more",
+    "round it, as in k(max(0, floor(…)))",
+];
+const ENDLESS_REROLL: Cause = &[
+    "every face is rerolled, so this pool can never stop",
+    "leave a face that stands, or reroll just once with ro",
+];
+const ENDLESS_EXPLOSION: Cause = &[
+    "every face explodes, so this pool can never stop",
+    "leave a face that does not, or explode just once with e",
+];
 
 impl Pool {
     /// One die that shows any whole number from `low` to `high`.

@@ -6,14 +6,13 @@ use crate::diagnostic::{Error, Result};
 use crate::number::Comparison;
 use crate::syntax::tree::{Action, Dice, Expr, Kind, Modifier};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
-    #[error("this {0} {1} dice, but the pool has only {2}\nroll more dice, or use a smaller number")]
+    #[error("this {0} {1} dice, but the pool has only {2}")]
+    #[diagnostic(help("roll more dice, or use a smaller number"))]
     TooFewDice(&'static str, u64, u64),
-    #[error(
-        "this could count the dice that are {test}, or compare their total\n\
-         write {counts} to count, or ({total}){test} to compare the total"
-    )]
+    #[error("this could count the dice that are {test}, or compare their total")]
+    #[diagnostic(help("write {counts} to count, or ({total}){test} to compare the total"))]
     CountOrTotal { counts: String, total: String, test: String },
 }
 

@@ -7,7 +7,7 @@ use rand_distr::{Beta, Binomial, Gamma, LogNormal, Normal, Poisson, SkewNormal};
 
 use super::pool::Pool;
 use super::{Bounds, Cost, Estimate, Plan, Randomness};
-use crate::number::{Arithmetic, Fault, Number, Operator};
+use crate::number::{Arithmetic, Cause, Fault, Number, Operator};
 use crate::syntax::distribution::{Family, Parameter};
 
 pub const WORK_A_DRAW: u64 = 4;
@@ -65,11 +65,11 @@ impl Weights {
     pub fn new(weights: &[Number]) -> Result<Self, Fault> {
         require(
             weights.iter().all(|&weight| weight >= Number::ZERO),
-            "a weight cannot be negative\nuse 0 for what never comes up",
+            &["a weight cannot be negative", "use 0 for what never comes up"],
         )?;
         require(
             weights.iter().any(|&weight| weight > Number::ZERO),
-            "every weight is 0\ngive at least one value a weight above 0",
+            &["every weight is 0", "give at least one value a weight above 0"],
         )?;
         Ok(Self::exact(weights).unwrap_or_else(|| Self::rounded(weights)))
     }
@@ -123,16 +123,16 @@ pub struct DrawRecipe {
     pub rolled: bool,
 }
 
-fn require(holds: bool, otherwise: &'static str) -> Result<(), Fault> {
+fn require(holds: bool, otherwise: Cause) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(Fault::Impossible(otherwise)) }
 }
 
-fn positive(value: f64, otherwise: &'static str) -> Result<f64, Fault> {
+fn positive(value: f64, otherwise: Cause) -> Result<f64, Fault> {
     require(value > 0.0, otherwise).map(|()| value)
 }
 
-fn unusable<Cause>(_: Cause) -> Fault {
-    Fault::Impossible("these numbers are too extreme to draw from\nbring them closer to one another")
+fn unusable<E>(_: E) -> Fault {
+    Fault::Impossible(&["these numbers are too extreme to draw from", "bring them closer to one another"])
 }
 
 impl DrawRecipe {
@@ -160,10 +160,10 @@ impl DrawRecipe {
         let (min, max) = (real(Parameter::Min).unwrap_or(min), real(Parameter::Max).unwrap_or(max));
         let is_uniform = self.family == Family::Uniform;
         let crossed = low.zip(high).map_or(min > max, |(low, high)| low > high);
-        require(!crossed || (is_uniform && self.rolled), "min is greater than max\nswap them")?;
+        require(!crossed || (is_uniform && self.rolled), &["min is greater than max", "swap them"])?;
         require(
             self.family != Family::LogNormal || low.is_none() || min > 0.0,
-            "log_normal needs a min above 0\nuse a small one, such as 0.01",
+            &["log_normal needs a min above 0", "use a small one, such as 0.01"],
         )?;
         if let (Some(low), Some(high)) = (low.and_then(Number::to_i64), high.and_then(Number::to_i64))
             && is_uniform
@@ -176,8 +176,10 @@ impl DrawRecipe {
         }
         let attempts = given(Parameter::MaxAttempts).map_or(Some(DEFAULT_ATTEMPTS), Number::to_count);
         let attempts = attempts.filter(|&attempts| attempts > 0);
-        let attempts = attempts
-            .ok_or(Fault::Impossible("max-attempts must be whole, and 1 or more\nleave it out for 128"))?;
+        let attempts = attempts.ok_or(Fault::Impossible(&[
+            "max-attempts must be whole, and 1 or more",
+            "leave it out for 128",
+        ]))?;
         let curve = self.curve(real, min, max)?;
         Ok(Randomness::Draw(Sampler::Continuous(Continuous { curve, min, max, attempts })))
     }
@@ -188,10 +190,10 @@ impl DrawRecipe {
         let deviation = || {
             positive(
                 or(Parameter::StdDev, (max - min) / 6.0),
-                "std-dev must be above 0\nfor one fixed value, write that number",
+                &["std-dev must be above 0", "for one fixed value, write that number"],
             )
         };
-        let positive_mean = || positive(mean, "the mean of this distribution must be above 0\nraise it");
+        let positive_mean = || positive(mean, &["the mean of this distribution must be above 0", "raise it"]);
         Ok(match self.family {
             Family::Uniform | Family::Binomial => Curve::Flat,
             Family::Gaussian => Curve::Normal(Normal::new(mean, deviation()?).map_err(unusable)?),
@@ -205,7 +207,7 @@ impl DrawRecipe {
                 let location = or(Parameter::Location, min.ln().midpoint(max.ln()));
                 let scale = positive(
                     or(Parameter::Scale, (max.ln() - min.ln()) / 6.0),
-                    "scale must be above 0\nraise it",
+                    &["scale must be above 0", "raise it"],
                 )?;
                 Curve::LogNormal(LogNormal::new(location, scale).map_err(unusable)?)
             }
@@ -213,13 +215,13 @@ impl DrawRecipe {
                 let mode = or(Parameter::Mode, min.midpoint(max));
                 require(
                     (min..=max).contains(&mode),
-                    "mode must lie from min to max\nmove it, or leave it out for the midpoint",
+                    &["mode must lie from min to max", "move it, or leave it out for the midpoint"],
                 )?;
                 Curve::Triangle { mode }
             }
             Family::Beta => {
                 let shape = |parameter| {
-                    positive(or(parameter, 2.0), "alpha and beta must be above 0\nleave them out for 2")
+                    positive(or(parameter, 2.0), &["alpha and beta must be above 0", "leave them out for 2"])
                 };
                 let gamma = |shape| Gamma::new(shape, 1.0).map_err(unusable);
                 match (shape(Parameter::Alpha)?, shape(Parameter::Beta)?) {
@@ -228,12 +230,12 @@ impl DrawRecipe {
                 }
             }
             Family::Exponential if max <= 0.0 => {
-                return Err(Fault::Impossible("an exponential is never below 0\nraise max above 0"));
+                return Err(Fault::Impossible(&["an exponential is never below 0", "raise max above 0"]));
             }
             Family::Exponential => match real(Parameter::Lambda) {
-                Some(lambda) => {
-                    Curve::Exponential { mean: positive(lambda, "lambda must be above 0\nraise it")?.recip() }
-                }
+                Some(lambda) => Curve::Exponential {
+                    mean: positive(lambda, &["lambda must be above 0", "raise it"])?.recip(),
+                },
                 None => Curve::Exponential { mean: positive_mean()? },
             },
         })
@@ -258,11 +260,13 @@ impl DrawRecipe {
 
 fn binomial(trials: Number, probability: Number) -> Result<Sampler, Fault> {
     let trials = trials.to_count();
-    let trials = trials
-        .ok_or(Fault::Impossible("extra, the number of trials, must be whole, and 0 or more\nround it"))?;
+    let trials = trials.ok_or(Fault::Impossible(&[
+        "extra, the number of trials, must be whole, and 0 or more",
+        "round it",
+    ]))?;
     require(
         (Number::ZERO..=Number::ONE).contains(&probability),
-        "probability must lie from 0 to 1\nwrite 20% as 0.2",
+        &["probability must lie from 0 to 1", "write 20% as 0.2"],
     )?;
     let rare = |chance: Number| {
         Poisson::new(trials as f64 * chance.to_f64()).ok().filter(|_| chance.to_f64() < 1e-8)
@@ -280,7 +284,10 @@ fn binomial(trials: Number, probability: Number) -> Result<Sampler, Fault> {
 
 /// Turns the first three moments into location, scale and shape.
 fn skew_normal(mean: f64, deviation: f64, skewness: f64) -> Result<SkewNormal<f64>, Fault> {
-    require(skewness.abs() <= 0.995, "skewness must lie within ±0.995\nfor a longer tail, use log_normal")?;
+    require(
+        skewness.abs() <= 0.995,
+        &["skewness must lie within ±0.995", "for a longer tail, use log_normal"],
+    )?;
     let ratio = (2.0 * skewness / (4.0 - PI)).cbrt();
     let offset = ratio / ratio.hypot(1.0);
     let delta = offset / FRAC_2_PI.sqrt();

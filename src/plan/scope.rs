@@ -7,11 +7,13 @@ use crate::diagnostic::{Error, Span};
 use crate::syntax::is_name_character;
 use crate::text::suggestion;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
-    #[error("`{0}` has no value\n{1}")]
+    #[error("`{0}` has no value")]
+    #[diagnostic(help("{1}"))]
     Unset(String, String),
-    #[error("`{0}` is text, and cannot be used as a number\nuse a column of numbers")]
+    #[error("`{0}` is text, and cannot be used as a number")]
+    #[diagnostic(help("use a column of numbers"))]
     Text(String),
 }
 

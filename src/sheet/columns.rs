@@ -15,15 +15,16 @@ use crate::table::Document;
 use crate::template::{Compiler, Library, Style, Template};
 use crate::text::nearest;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
-    #[error(
-        "two columns have this name, as letter case, spaces and dashes do not tell names apart\nrename one"
-    )]
+    #[error("two columns have this name, as letter case, spaces and dashes do not tell names apart")]
+    #[diagnostic(help("rename one"))]
     Twice,
-    #[error("--set {0} is never used\ndid you mean the column `{1}`?")]
+    #[error("--set {0} is never used")]
+    #[diagnostic(help("did you mean the column `{1}`?"))]
     UnusedVariable(String, String),
-    #[error("every column is hidden, so there is nothing to print\ntake the _ off the name of one")]
+    #[error("every column is hidden, so there is nothing to print")]
+    #[diagnostic(help("take the _ off the name of one"))]
     AllHidden,
 }
 

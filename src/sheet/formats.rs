@@ -14,25 +14,30 @@ use crate::syntax::{is_expression, parse_expression};
 use crate::template::is_template;
 use crate::text::{joined, suggestion};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
-    #[error(
-        "there is no value here\ngive a number, a roll, or a map with a `type`; a # after a space starts a comment"
-    )]
+    #[error("there is no value here")]
+    #[diagnostic(help("give a number, a roll, or a map with a `type`; a # after a space starts a comment"))]
     Empty,
-    #[error("this is a list, and a column cannot be one\n{QUOTE_IT}; for a choice, use `type: weighted`")]
+    #[error("this is a list, and a column cannot be one")]
+    #[diagnostic(help("{QUOTE_IT}; for a choice, use `type: weighted`"))]
     List,
-    #[error("this map has no `type`\nadd one, such as `type: uniform`; or {QUOTE_IT}")]
+    #[error("this map has no `type`")]
+    #[diagnostic(help("add one, such as `type: uniform`; or {QUOTE_IT}"))]
     Untyped,
-    #[error("there is no number format called `{0}`\n{1}")]
+    #[error("there is no number format called `{0}`")]
+    #[diagnostic(help("{1}"))]
     UnknownType(String, String),
-    #[error("`weights` is a map of each value to its weight\nwrite weights: {{10: 70, 50: 25}}")]
+    #[error("`weights` is a map of each value to its weight")]
+    #[diagnostic(help("write weights: {{10: 70, 50: 25}}"))]
     BadWeights,
-    #[error("this is text, and a number is needed here\ngive a number or a roll")]
+    #[error("this is text, and a number is needed here")]
+    #[diagnostic(help("give a number or a roll"))]
     Text,
-    #[error(
-        "`{0}` could be text, or notation\nwrite {{type: weighted, weights: {{{0}: 1}}}} for the letter, or {1} in lower case for the roll"
-    )]
+    #[error("`{0}` could be text, or notation")]
+    #[diagnostic(help(
+        "write {{type: weighted, weights: {{{0}: 1}}}} for the letter, or {1} in lower case for the roll"
+    ))]
     LoneCapital(String, String),
 }
 

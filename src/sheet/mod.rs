@@ -17,13 +17,13 @@ use crate::pipeline::{Output, Settings};
 use crate::syntax::distribution::Format;
 use crate::text::nearest;
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
-    #[error("a column is written as NAME=ROLL\nwrite hp=2d6+2")]
+    #[error("a column is written as NAME=ROLL")]
+    #[diagnostic(help("write hp=2d6+2"))]
     BadPair,
-    #[error(
-        "a sheet is a map of names to rolls\nwrite one a line, with a space after the colon: `hp: 2d6+2`"
-    )]
+    #[error("a sheet is a map of names to rolls")]
+    #[diagnostic(help("write one a line, with a space after the colon: `hp: 2d6+2`"))]
     NotAMap,
 }
 

@@ -4,19 +4,24 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::{Location, Spanned};
+use serde_saphyr::budget::BudgetBreach;
+use serde_saphyr::granit_parser::ErrorKind;
+use serde_saphyr::{ExternalMessageSource, Location, Spanned};
 
 use crate::diagnostic::Source;
 use crate::diagnostic::{Error, Result, Span};
 use crate::limits::{self, Limit};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
-    #[error("`{0}` is given twice\nrename one, or remove it")]
+    #[error("`{0}` is given twice")]
+    #[diagnostic(help("rename one, or remove it"))]
     Twice(String),
-    #[error("a sheet is one YAML document, and here another starts\nremove the `---` above it")]
+    #[error("a sheet is one YAML document, and here another starts")]
+    #[diagnostic(help("remove the `---` above it"))]
     SecondDocument,
-    #[error("this is not valid YAML: {0}\n{1}")]
+    #[error("this is not valid YAML: {0}")]
+    #[diagnostic(help("{1}"))]
     Invalid(String, &'static str),
 }
 
@@ -67,26 +72,34 @@ fn offset_of(location: Location) -> usize {
 }
 
 fn explain(cause: &serde_saphyr::Error, source: &Source) -> Error {
-    use serde_saphyr::Error::{DuplicateMappingKey, MultipleDocuments};
+    use serde_saphyr::Error::{
+        AliasExpansionLimitExceeded, AliasReplayLimitExceeded, DuplicateMappingKey, ExternalMessage,
+        MultipleDocuments,
+    };
     // A syntax error knows its place only in characters.
     let characters = cause.location().map_or(0, |location| location.span().offset() as usize);
     let start = source.text.char_indices().nth(characters).map_or(source.text.trim_end().len(), |(at, _)| at);
     let message = cause.to_string();
     let message = message.split(" at line ").next().unwrap_or_default();
     let line = source.text.lines().nth(source.line_at(start) - 1).unwrap_or_default();
-    let problem = match cause.original_error() {
-        DuplicateMappingKey { key, .. } => Problem::Twice(key.clone().unwrap_or_default()).to_string(),
-        MultipleDocuments { .. } => Problem::SecondDocument.to_string(),
-        _ if message.contains("Depth") || message.contains("recursion") || message.contains("nesting") => {
-            Limit::Nesting.to_string()
+    let error = match (cause.original_error(), cause.budget_breach()) {
+        (DuplicateMappingKey { key, .. }, _) => Error::new(Problem::Twice(key.clone().unwrap_or_default())),
+        (MultipleDocuments { .. }, _) => Error::new(Problem::SecondDocument),
+        (_, Some(BudgetBreach::Depth { .. })) => Error::new(Limit::Nesting),
+        (ExternalMessage { source, .. }, _) if is_too_deep(source) => Error::new(Limit::Nesting),
+        (_, Some(_)) | (AliasReplayLimitExceeded { .. } | AliasExpansionLimitExceeded { .. }, _) => {
+            Error::new(Limit::Yaml)
         }
-        _ if cause.budget_breach().is_some() || message.contains("limit") => Limit::Yaml.to_string(),
         _ if line.starts_with('\t') => {
-            Problem::Invalid(message.into(), "indent with spaces, not tabs").to_string()
+            Error::new(Problem::Invalid(message.into(), "indent with spaces, not tabs"))
         }
-        _ => Problem::Invalid(message.into(), QUOTE_IT).to_string(),
+        _ => Error::new(Problem::Invalid(message.into(), QUOTE_IT)),
     };
-    source.locate(Error::at(Span { start, end: start + 1 }, problem))
+    source.locate(error.with_span(Span { start, end: start + 1 }))
+}
+
+fn is_too_deep(cause: &ExternalMessageSource) -> bool {
+    matches!(cause, ExternalMessageSource::Parser(cause) if *cause.kind() == ErrorKind::RecursionLimitExceeded)
 }
 
 pub const QUOTE_IT: &str =

@@ -3,24 +3,29 @@
 
 use super::tree::{Expr, Kind};
 use crate::diagnostic::{Error, Result, Span};
+use crate::number::Cause;
 use crate::text::{joined, suggestion};
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Problem {
-    #[error("{0} has no parameter `{1}`\n{2}")]
+    #[error("{0} has no parameter `{1}`")]
+    #[diagnostic(help("{2}"))]
     Unknown(&'static str, String, String),
-    #[error("`{0}` is given twice\nkeep one")]
+    #[error("`{0}` is given twice")]
+    #[diagnostic(help("keep one"))]
     Twice(&'static str),
-    #[error("{0} needs `{1}`\n{2}")]
+    #[error("{0} needs `{1}`")]
+    #[diagnostic(help("{2}"))]
     Missing(&'static str, &'static str, String),
-    #[error(
-        "{0} takes only named arguments, since two numbers could be bounds or a mean and a deviation\nname them, as in {0}(min=…, max=…); it takes {1}"
-    )]
+    #[error("{0} takes only named arguments, since two numbers could be bounds or a mean and a deviation")]
+    #[diagnostic(help("name them, as in {0}(min=…, max=…); it takes {1}"))]
     Unnamed(&'static str, String),
-    #[error("{0} takes no more arguments than {1}\nremove this one")]
+    #[error("{0} takes no more arguments than {1}")]
+    #[diagnostic(help("remove this one"))]
     TooMany(&'static str, String),
-    #[error("{0}")]
-    Conflict(&'static str),
+    #[error("{}", .0[0])]
+    #[diagnostic(help("{}", _0[1]))]
+    Conflict(Cause),
 }
 
 /// What `type:` can say.
@@ -192,18 +197,19 @@ impl Format {
     }
 
     /// The parameters that have no default, given which ones are there.
-    fn required(self, has: impl Fn(Parameter) -> bool) -> Result<&'static [Parameter], &'static str> {
+    fn required(self, has: impl Fn(Parameter) -> bool) -> Result<&'static [Parameter], Cause> {
         let Self::Drawn(family) = self else { return Ok(self.entry().1) };
         match family {
             Family::Uniform | Family::Binomial => Ok(self.entry().1),
             Family::Beta => Ok(&[]),
             Family::Exponential if has(Mean) == has(Lambda) => {
-                Err("exponential takes exactly one of `mean` and `lambda`\ngive one; lambda is 1/mean")
+                Err(&["exponential takes exactly one of `mean` and `lambda`", "give one; lambda is 1/mean"])
             }
             Family::Exponential => Ok(&[]),
-            Family::LogNormal if (has(Mean) || has(StdDev)) && (has(Location) || has(Scale)) => Err(
-                "log_normal takes `mean` with `std-dev`, or `location` with `scale`, not both\nkeep one pair",
-            ),
+            Family::LogNormal if (has(Mean) || has(StdDev)) && (has(Location) || has(Scale)) => Err(&[
+                "log_normal takes `mean` with `std-dev`, or `location` with `scale`, not both",
+                "keep one pair",
+            ]),
             Family::LogNormal if has(Mean) || has(StdDev) => Ok(&[Mean, StdDev]),
             _ if (has(Mean) && has(StdDev)) || (has(Location) && has(Scale)) => Ok(&[]),
             _ => Ok(&[Min, Max]),

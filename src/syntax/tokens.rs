@@ -1,7 +1,5 @@
 //! The smallest pieces of the notation, and the state that every rule of the grammar shares.
 
-use std::fmt::Display;
-
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while1};
 use nom::character::complete::{char, digit1, one_of};
@@ -121,12 +119,12 @@ impl<'a> Grammar<'a> {
         Ok((rest, Expr { kind, span: self.span(input, rest) }))
     }
 
-    pub fn refuse(self, input: &str, rest: &str, problem: impl Display) -> Failure {
+    pub fn refuse(self, input: &str, rest: &str, problem: impl miette::Diagnostic) -> Failure {
         refusal(Error::at(self.span(input, rest), problem))
     }
 
     /// Refuses the word or sign that `input` starts with.
-    pub fn refuse_token(self, input: &str, problem: impl Display) -> Failure {
+    pub fn refuse_token(self, input: &str, problem: impl miette::Diagnostic) -> Failure {
         self.refuse(input, &input[token(input).len()..], problem)
     }
 

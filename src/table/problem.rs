@@ -1,71 +1,83 @@
 //! What can be wrong with a table, or with what is asked of it.
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Problem {
-    #[error(
-        "this is {0}, which is not supported\nsave the table as CSV, as Markdown, or as text with one entry a line"
-    )]
+    #[error("this is {0}, which is not supported")]
+    #[diagnostic(help("save the table as CSV, as Markdown, or as text with one entry a line"))]
     Unsupported(&'static str),
-    #[error(
-        "there is no table in this file\nwrite a list, or a pipe table with a line of dashes under its header"
-    )]
+    #[error("there is no table in this file")]
+    #[diagnostic(help("write a list, or a pipe table with a line of dashes under its header"))]
     NoTables,
-    #[error("there are {0} tables in this file\nname one after the file:\n{1}")]
+    #[error("there are {0} tables in this file")]
+    #[diagnostic(help("name one after the file:\n{1}"))]
     WhichTable(usize, String),
-    #[error("no {0} is called `{1}`\n{2}")]
+    #[error("no {0} is called `{1}`")]
+    #[diagnostic(help("{2}"))]
     UnknownName(&'static str, String, String),
-    #[error("`{1}` is in the name of more than one {0}\nuse more of the name:\n{2}")]
+    #[error("`{1}` is in the name of more than one {0}")]
+    #[diagnostic(help("use more of the name:\n{2}"))]
     SharedName(&'static str, String, String),
-    #[error("a quote in this row is never closed\nclose it, and write a quote inside a cell twice")]
+    #[error("a quote in this row is never closed")]
+    #[diagnostic(help("close it, and write a quote inside a cell twice"))]
     UnclosedQuote,
-    #[error("there is no row to roll\nadd rows under the header")]
+    #[error("there is no row to roll")]
+    #[diagnostic(help("add rows under the header"))]
     NoRows,
-    #[error("there are keys, and no results beside them\nadd a column of results")]
+    #[error("there are keys, and no results beside them")]
+    #[diagnostic(help("add a column of results"))]
     NoResults,
-    #[error(
-        "there are several columns of keys\nchoose one with --column, or in a link with [[Table/Column]]:\n{0}"
-    )]
+    #[error("there are several columns of keys")]
+    #[diagnostic(help("choose one with --column, or in a link with [[Table/Column]]:\n{0}"))]
     WhichKeys(String),
-    #[error(
-        "`{0}` cannot be read as a key\nwrite 7, 2-10, 11,12, 10+ or 1 or less; \
-         if a spreadsheet made a date of it, format the column as text"
-    )]
+    #[error("`{0}` cannot be read as a key")]
+    #[diagnostic(help(
+        "write 7, 2-10, 11,12, 10+ or 1 or less; if a spreadsheet made a date of it, format the column as text"
+    ))]
     BadKey(String),
-    #[error("this row has no key\ngive it one, or a dash if it cannot come up")]
+    #[error("this row has no key")]
+    #[diagnostic(help("give it one, or a dash if it cannot come up"))]
     MissingKey,
-    #[error("`{0}` cannot be read as a weight\nwrite a number, 0 or more")]
+    #[error("`{0}` cannot be read as a weight")]
+    #[diagnostic(help("write a number, 0 or more"))]
     BadWeight(String),
-    #[error(
-        "it is not certain what `{0}` says to roll\ngive the roll with --dice, or write a variable as @name"
-    )]
+    #[error("it is not certain what `{0}` says to roll")]
+    #[diagnostic(help("give the roll with --dice, or write a variable as @name"))]
     UnclearDie(String),
-    #[error("no die is named, and none is usual for keys {0}\nname it in the header, or give it with --dice")]
+    #[error("no die is named, and none is usual for keys {0}")]
+    #[diagnostic(help("name it in the header, or give it with --dice"))]
     NoDie(String),
-    #[error("{0} can give a fraction, and rows have whole numbers\nround it, as in floor({0})")]
+    #[error("{0} can give a fraction, and rows have whole numbers")]
+    #[diagnostic(help("round it, as in floor({0})"))]
     FractionalDie(String),
-    #[error("this table is rolled by its weights, and has no keys for a die\nleave out the die")]
+    #[error("this table is rolled by its weights, and has no keys for a die")]
+    #[diagnostic(help("leave out the die"))]
     DieOverWeights,
-    #[error("{0} can give {1}, and there is no row for that\nadd a row, or widen this one")]
+    #[error("{0} can give {1}, and there is no row for that")]
+    #[diagnostic(help("add a row, or widen this one"))]
     Gap(String, String),
-    #[error("there are two rows for {0}: this one, and the one on line {1}\nchange the key of one")]
+    #[error("there are two rows for {0}: this one, and the one on line {1}")]
+    #[diagnostic(help("change the key of one"))]
     Overlap(String, usize),
-    #[error("--unique needs the exact odds of {0}, and they cannot be worked out\nuse a simpler roll")]
+    #[error("--unique needs the exact odds of {0}, and they cannot be worked out")]
+    #[diagnostic(help("use a simpler roll"))]
     UnknownOdds(String),
-    #[error("--unique cannot make {0} draws, as only {1} can come up\nask for fewer, or leave out --unique")]
+    #[error("--unique cannot make {0} draws, as only {1} can come up")]
+    #[diagnostic(help("ask for fewer, or leave out --unique"))]
     TooFewRows(u64, String),
 }
 
 /// Why a table cannot be read at all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
 pub enum Flaw {
-    #[error("{}", Problem::Unsupported("an HTML table"))]
+    #[error("this is an HTML table, which is not supported")]
+    #[diagnostic(help("save the table as CSV, as Markdown, or as text with one entry a line"))]
     Html,
-    #[error(
-        "this row has more cells than the header\nname the column; or put quotes around a CSV cell that holds the separator, and write \\| for a | in Markdown"
-    )]
+    #[error("this row has more cells than the header")]
+    #[diagnostic(help(
+        "name the column; or put quotes around a CSV cell that holds the separator, and write \\| for a | in Markdown"
+    ))]
     WideRow,
-    #[error(
-        "Markdown does not take this for a table\nput a line of dashes under the header, with as many cells as that has"
-    )]
+    #[error("Markdown does not take this for a table")]
+    #[diagnostic(help("put a line of dashes under the header, with as many cells as that has"))]
     Rule,
 }

@@ -12,8 +12,9 @@ use crate::limits::{self, Limit};
 use crate::pipeline::Settings;
 use crate::plan::{Cost, Estimate, Plan, Scope, variable_name};
 
-#[derive(Debug, thiserror::Error)]
-#[error("[[{0}]] names no table\n{1}")]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("[[{0}]] names no table")]
+#[diagnostic(help("{1}"))]
 struct DeadLink(String, String);
 
 /// How texts are read.

@@ -130,7 +130,7 @@ pub fn write(answer: &Answer, view: OddsView, page: &mut Page) -> Result<()> {
     };
     let mut writer = PageWriter { page, sent: Ok(()) };
     let written = serde_json::to_writer(&mut writer, &object);
-    writer.sent.and(written.map_err(Error::new))?;
+    writer.sent.and(written.map_err(|cause| Error::writing(cause.into())))?;
     page.push("\n");
     Ok(())
 }

@@ -98,8 +98,9 @@ pub struct Report {
     bytes: f64,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("the odds of one run may take at most {} MiB\nask for fewer rolls at once", crate::limits::ODDS_BYTES >> 20)]
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("the odds of one run may take at most {} MiB", crate::limits::ODDS_BYTES >> 20)]
+#[diagnostic(help("ask for fewer rolls at once"))]
 struct TooManyAnswers;
 
 impl Report {

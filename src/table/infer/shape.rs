@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::die::mentions_dice;
 use super::{header, key_columns, list};
 use crate::diagnostic::Place;
-use crate::diagnostic::Result;
 use crate::diagnostic::Source;
+use crate::diagnostic::{Error, Result};
 use crate::limits::{self, Limit};
 use crate::table::cells::{Cells, Row};
 use crate::table::problem::{Flaw, Problem};
@@ -42,18 +42,18 @@ impl Shape {
             _ => keyed_list.as_ref().map_or(0, |(titles, _)| *titles),
         };
         let first = cells.row(titles);
-        let refuse = |row: Row, problem: &dyn std::fmt::Display| Err(place(row).error(row.get(0), problem));
+        let refuse = |row: Row, error| Err(place(row).point_at(row.get(0), error));
         let width = cells.rows().map(|row| row.width).max().unwrap_or_default();
         if width > limits::COLUMNS {
-            return refuse(first, &Limit::Columns);
+            return refuse(first, Error::new(Limit::Columns));
         }
         if width.saturating_mul(cells.len()) > limits::HELD_ENTRIES {
-            return refuse(first, &Limit::Entries);
+            return refuse(first, Error::new(Limit::Entries));
         }
         let has_total = width > 1 && titles + 1 < cells.len() && header::ends_with_total(cells);
         let rows = cells.rows().take(cells.len() - usize::from(has_total)).skip(titles);
         let Headed { headers, body } = match (layout, keyed_list) {
-            (Layout::Flawed(flaw), _) => return refuse(first, flaw),
+            (Layout::Flawed(flaw), _) => return refuse(first, Error::new(*flaw)),
             (_, Some((_, body))) => Headed { headers: vec!["roll".into(), String::new()], body },
             (Layout::List, None) => Headed::new(None, rows, width),
             _ if header::has_keys_across(first, rows.clone().nth(1)) => transposed(rows),
@@ -65,7 +65,7 @@ impl Shape {
                     .find(is_cut_short)
                     .filter(|_| *layout == Layout::Spreadsheet { is_even: false })
                 {
-                    return refuse(wide, &Flaw::WideRow);
+                    return refuse(wide, Error::new(Flaw::WideRow));
                 }
                 // A header is often repeated where a page ended.
                 let is_header = |row: &Row| width > 1 && row.iter().eq(first.iter());
@@ -74,10 +74,10 @@ impl Shape {
             }
         };
         if headers.len() > limits::COLUMNS {
-            return refuse(first, &Limit::Columns);
+            return refuse(first, Error::new(Limit::Columns));
         }
         if body.len() == 0 {
-            return refuse(first, &Problem::NoRows);
+            return refuse(first, Error::new(Problem::NoRows));
         }
         let above = cells.rows().take(titles).flat_map(Row::filled).filter(|title| mentions_dice(title));
         let lone_header = headers.first().filter(|header| headers.len() == 1 && mentions_dice(header));

@@ -19,7 +19,10 @@ pub fn read(source: &Source, separators: &[u8], name: String) -> Result<Vec<Tabl
     let mut reader = reader(text, fits.max_by_key(|(fit, _)| *fit).map_or(NONE, |(_, separator)| separator));
     let (mut cells, mut record, mut start) = (Cells::default(), StringRecord::new(), 0);
     let mut widths = BTreeSet::new();
-    while reader.read_record(&mut record).map_err(Error::new)? {
+    while reader
+        .read_record(&mut record)
+        .map_err(|cause| Error::plain(cause, "save the table as CSV again"))?
+    {
         let end = reader.position().byte() as usize;
         let written = Span { start, end }.of(text).trim_start_matches('\n');
         let offset = end - written.len();
