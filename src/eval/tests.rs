@@ -1,7 +1,7 @@
-use proptest::prelude::*;
+use std::collections::BTreeMap;
 
 use super::*;
-use crate::testing::{Scripted, enumerated, plan, roll_once, seeded, small_rolls};
+use crate::testing::{Scripted, check_rolls, plan, roll_once};
 
 /// Rolls with just these faces, in this order.
 fn scripted(notation: &str, faces: &[i64]) -> String {
@@ -72,6 +72,11 @@ fn explosions_add_dice() {
         ("dd346", &[3, 1, 5], "315"),
         ("d6!++1", &[6, 1], "9"),
     ]);
+}
+
+#[test]
+fn a_comparison_after_a_space_is_of_the_total() {
+    check(&[("d6! > 4", &[5], "1"), ("d6! > 4", &[6, 1], "1"), ("d6! > 4", &[4], "0")]);
 }
 
 #[test]
@@ -156,25 +161,55 @@ fn every_face_is_as_likely_whatever_the_width_of_the_word() {
 #[test]
 fn a_value_that_would_fail_does_no_harm_unless_it_comes_up() {
     assert_eq!(batch("sqrt(20d6-21)", 1000).len, 1000);
+}
+
+#[test]
+fn an_overflow_fails_even_where_the_result_would_be_small() {
     assert!(batch("floor(min(3,2d9223372036854775807)/2)", 1000).fault.is_some());
+}
+
+#[test]
+fn a_batch_ends_at_its_first_failure() {
     let failing = batch("sqrt(d6-2)", 1000);
     assert!(failing.len < 100 && failing.fault.is_some());
 }
 
-proptest! {
-    #![proptest_config(seeded(400))]
-
-    #[test]
-    fn a_batch_fits_the_enumeration_of_single_rolls(roll in small_rolls()) {
-        const TRIES: usize = 4096;
-        let Some(Ok(chances)) = plan(&roll).ok().and_then(|plan| enumerated(&plan)) else { return Ok(()) };
-        let results: Vec<Number> = batch(&roll, TRIES).columns[0].numbers().iter().collect();
-        let mut explained = 0;
-        for (value, chance) in chances {
-            let seen = results.iter().filter(|&&result| result == value).count();
-            prop_assert!(is_plausible(seen, chance, TRIES), "{} came up {} times", value, seen);
-            explained += seen;
+#[test]
+fn a_batch_fits_the_enumeration_of_single_rolls() {
+    const TRIES: usize = 4096;
+    check_rolls(300, |roll, expected| {
+        let Ok(expected) = expected else { return };
+        let mut counts = BTreeMap::from_iter(expected.chances.keys().map(|&result| (result, 0)));
+        let results = batch(roll, TRIES);
+        assert!(results.fault.is_none() || expected.unseen > 0.0);
+        results.columns[0].numbers().iter().for_each(|result| *counts.entry(result).or_default() += 1);
+        for (result, seen) in counts {
+            let least = expected.chance(result);
+            let nearest = (seen as f64 / TRIES as f64).clamp(least, least + expected.unseen);
+            assert!(
+                least + expected.unseen > 0.0 && is_plausible(seen, nearest, TRIES),
+                "{result} came up {seen} times"
+            );
         }
-        prop_assert_eq!(explained, TRIES);
+    });
+}
+
+#[test]
+fn the_highest_faces_never_wrap_a_narrow_integer() {
+    let ends = [1i64 << 15, 1 << 16, 1 << 31, 1 << 32];
+    for top in ends.into_iter().flat_map(|end| [end, end / 2, end / 201]).flat_map(|top| top - 1..=top + 1) {
+        for (form, faces, result) in [
+            ("dN", &[top][..], top),
+            ("2dN", &[top, top], 2 * top),
+            ("dN++1", &[top], top + 1),
+            ("3dNk2", &[top, 1, top], 2 * top),
+            ("dNr1", &[1, top], top),
+            ("dNe", &[top, top], 2 * top),
+            ("dN!", &[top; 201], 201 * top),
+            ("dN!!", &[top; 201], 201 * top),
+            ("dN!!%%7", &[top; 201], 201 * top % 7),
+        ] {
+            check(&[(&form.replace('N', &top.to_string()), faces, &result.to_string())]);
+        }
     }
 }

@@ -1,11 +1,12 @@
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
 use super::*;
 use crate::eval::Purpose;
 use crate::syntax::parse_expression;
-use crate::testing::{enumerated, plan, seeded, small_rolls};
+use crate::testing::{check_rolls, seeded};
 use crate::{eval::Seed, pipeline::Settings};
 
 fn both_ways(notation: &str) -> [Result<Odds>; 2] {
@@ -122,26 +123,40 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(1000))]
-
-    #[test]
-    fn a_median_lies_within_the_range_and_halves_the_chance(roll in small_rolls()) {
-        if plan(&roll).is_ok() {
-            prop_assert!(both_ways(&roll).iter().flatten().all(has_a_true_median));
+#[test]
+fn a_median_lies_within_the_range_and_halves_the_chance() {
+    check_rolls(160, |roll, expected| {
+        if expected.as_ref().is_ok_and(|expected| expected.is_tight()) {
+            assert!(both_ways(roll).map(Result::unwrap).iter().all(has_a_true_median));
         }
-    }
+    });
+}
 
-    #[test]
-    fn odds_are_what_the_roller_gives_over_every_way_the_dice_can_fall(roll in small_rolls()) {
-        let Some(expected) = plan(&roll).ok().and_then(|plan| enumerated(&plan)) else { return Ok(()) };
-        for odds in both_ways(&roll) {
-            prop_assert_eq!(odds.is_ok(), expected.is_ok());
-            let (Ok(odds), Ok(expected)) = (odds, &expected) else { continue };
-            prop_assert_eq!(odds.outcomes.len(), expected.len());
-            for (outcome, &(value, chance)) in odds.outcomes.iter().zip(expected) {
-                prop_assert!(outcome.value == value && is_close(outcome.probability, chance), "{:?} against {}", outcome, chance);
+#[test]
+fn odds_are_what_the_roller_gives_over_every_way_the_dice_can_fall() {
+    check_rolls(500, |roll, expected| {
+        for odds in both_ways(roll) {
+            let (odds, expected) = match (odds, expected) {
+                (Ok(odds), Ok(expected)) => (odds, expected),
+                (Err(_), Err(_)) => continue,
+                // The way that fails may be among those that were not tried.
+                (Err(_), Ok(expected)) if !expected.is_tight() => continue,
+                (odds, _) => panic!("{odds:?} against {expected:?}"),
+            };
+            let listed = BTreeSet::from_iter(odds.outcomes.iter().map(|outcome| outcome.value));
+            assert!(
+                expected.chances.keys().all(|result| listed.contains(result)),
+                "{listed:?} against {expected:?}"
+            );
+            assert!(
+                expected.unseen > 0.0 || listed.len() == expected.chances.len(),
+                "{listed:?} against {expected:?}"
+            );
+            for outcome in &odds.outcomes {
+                let least = expected.chance(outcome.value);
+                let nearest = outcome.probability.clamp(least, least + expected.unseen);
+                assert!(is_close(outcome.probability, nearest), "{outcome:?} against {least}");
             }
         }
-    }
+    });
 }

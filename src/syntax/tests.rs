@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::testing::{enumerated, plan, seeded, small_rolls};
+use crate::testing::{check_rolls, enumerated, plan, seeded};
 
 fn reprinted(notation: &str) -> String {
     parse_expression(notation, 0).unwrap().to_string()
@@ -27,15 +27,10 @@ fn short_and_printed_spellings_mean_the_plain_ones() {
         ("1D6x1D6", "d6*d6"),
         ("2d6\u{a0}–\u{2009}1", "2d6-1"),
         ("3d6 × 1,000", "3d6*1000"),
-        ("d6! > 4", "(d6!)>4"),
         ("1~3", "uniform(1,3)"),
         ("Skew-Normal(MAX=2, min=1)", "skew_normal(min=1,max=2)"),
     ] {
-        assert_eq!(
-            reprinted(written).replace(['(', ')'], ""),
-            reprinted(plain).replace(['(', ')'], ""),
-            "{written}"
-        );
+        assert_eq!(reprinted(written), reprinted(plain), "{written}");
     }
 }
 
@@ -59,21 +54,22 @@ fn a_label_starts_a_new_line_of_arguments() {
 fn length_is_not_nesting() {
     assert_eq!(plan(&["1"; 30_000].join("+")).unwrap().to_constant(), Some(30_000.into()));
     assert!(plan(&["d2"; 15_000].join("&&")).is_ok());
+}
+
+#[test]
+fn brackets_nest_100_deep_and_no_deeper() {
     let nested = |depth| plan(&format!("{}d6{}", "(".repeat(depth), ")".repeat(depth)));
     assert!(nested(100).is_ok());
     assert!(nested(101).unwrap_err().to_string().contains("nested more than 100"));
 }
 
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn a_printed_roll_reads_back_as_the_same_roll(roll in small_rolls()) {
-        let Ok(original) = plan(&roll) else { return Ok(()) };
-        let printed = reprinted(&roll);
-        prop_assert_eq!(&reprinted(&printed), &printed);
-        prop_assert_eq!(enumerated(&plan(&printed).unwrap()).map(Result::ok), enumerated(&original).map(Result::ok));
-    }
+#[test]
+fn a_printed_roll_reads_back_as_the_same_roll() {
+    check_rolls(160, |roll, expected| {
+        let printed = reprinted(roll);
+        assert_eq!(reprinted(&printed), printed);
+        assert_eq!(enumerated(&plan(&printed).unwrap()).ok().as_ref(), expected.as_ref().ok());
+    });
 }
 
 proptest! {

@@ -1,7 +1,9 @@
 //! What the unit tests share.
 
+mod enumeration;
 mod rolls;
 
+pub use enumeration::*;
 use proptest::test_runner::{Config, RngSeed};
 use rand_chacha::ChaCha8Rng;
 pub use rolls::*;
@@ -43,28 +45,4 @@ pub fn roll_once(plan: &Plan, source: impl DiceSource) -> Result<Number> {
         Batch { fault: Some(fault), .. } => Err(fault),
         batch => Ok(batch.columns[0].numbers().get(0)),
     }
-}
-
-/// Every result and its chance, from running the roller on every way that the dice can fall.
-/// `None` if those are too many, and an error if any of them fails.
-pub fn enumerated(plan: &Plan) -> Option<Result<Vec<(Number, f64)>>> {
-    let mut chances = std::collections::BTreeMap::<Number, f64>::new();
-    // For each die thrown: its face, and its highest one.
-    let mut faces: Vec<(i64, i64)> = Vec::new();
-    for _ in 0..20_000 {
-        let (mut thrown, mut chance) = (0, 1.0);
-        let next_face = |low, high| {
-            faces.extend((thrown == faces.len()).then_some((low, high)));
-            (thrown, chance) = (thrown + 1, chance / (high - low + 1) as f64);
-            faces[thrown - 1].0
-        };
-        match roll_once(plan, Scripted(next_face)) {
-            Ok(result) => *chances.entry(result).or_default() += chance,
-            Err(fault) => return Some(Err(fault)),
-        }
-        while faces.pop_if(|(face, high)| face == high).is_some() {}
-        let Some((face, _)) = faces.last_mut() else { return Some(Ok(chances.into_iter().collect())) };
-        *face += 1;
-    }
-    None
 }
