@@ -2,6 +2,7 @@
 
 mod distributions;
 mod docs;
+mod edges;
 mod folder;
 mod hook;
 mod limits;
@@ -16,3 +17,4 @@ mod shells;
 mod tables;
 #[cfg(unix)]
 mod terminal;
+mod variables;
