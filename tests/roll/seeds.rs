@@ -7,6 +7,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::folder::Folder;
+
 const ROLLS: &[&str] = &[
     "d20",
     "4d6t3",
@@ -39,6 +41,65 @@ fn golden_sequences() {
         format!("{roll}: {} … {}\n", all[..10].join(" "), all[9995..].join(" "))
     };
     insta::assert_snapshot!(ROLLS.iter().map(sequence).collect::<String>());
+}
+
+/// The first and last lines of runs that are long enough to take several batches.
+fn ends_of(folder: &Folder, runs: &[&[&str]]) -> String {
+    let ends = |arguments: &&[&str]| {
+        let printed = folder.output(&[arguments, &["-n", "20000", "--seed", "1991"][..]].concat());
+        let lines = Vec::from_iter(printed.lines());
+        format!(
+            "$ {}\n{}\n…\n{}\n",
+            arguments.join(" "),
+            lines[..5].join("\n"),
+            lines[lines.len() - 3..].join("\n")
+        )
+    };
+    runs.iter().map(ends).collect()
+}
+
+fn prep() -> Folder {
+    let sheet = "name: '[[t.md#Names]]'\nlevel: d4\n_con: 4d6t3\nhp: (@level)d8+@_con\n\
+        height: {type: gaussian, min: 150, max: 200, decimals: 0}\n\
+        mood: {type: weighted, weights: {wary: 3, glad: 2}}\npurse: '{2d6*10} sp'";
+    let tables = "# Names\n- Ansa\n- Bram\n- Cole\n\
+        # Road\n|2d6|Met|Doing|\n|-|-|-|\n|2-5|1d4 wolves|hunting|\n|6-8|[[Names]]|resting|\n|9-12|{d100} crows|waiting|";
+    Folder::with("s.yaml", sheet).and("t.md", tables).and("t.csv", "Item,Weight\nRope,5\nLamp,2.5\nMap,1")
+}
+
+#[test]
+fn golden_sheets() {
+    insta::assert_snapshot!(ends_of(
+        &prep(),
+        &[&["sheet", "s.yaml"], &["sheet", "a=d20", "b=@a+@x+d100", "--set", "x=d1000"]]
+    ));
+}
+
+#[test]
+fn golden_tables() {
+    let runs: &[&[&str]] = &[
+        &["table", "t.md", "road"],
+        &["table", "t.md", "road", "--each"],
+        &["table", "t.md", "road", "--dice", "d12"],
+        &["table", "t.csv"],
+    ];
+    insta::assert_snapshot!(ends_of(&prep(), runs));
+}
+
+#[test]
+fn golden_unique_draws() {
+    let folder = Folder::with("t.txt", String::from_iter((1..=20_000).map(|room| format!("Room {room}\n"))));
+    insta::assert_snapshot!(ends_of(&folder, &[&["table", "t.txt", "--unique"]]));
+}
+
+#[test]
+fn golden_filtered_rows() {
+    let runs: &[&[&str]] = &[
+        &["4d6t3;6", "--where", "@total>=80"],
+        &["d20;3", "--where", "@max>d20"],
+        &["sheet", "s.yaml", "--where", "@hp>=30"],
+    ];
+    insta::assert_snapshot!(ends_of(&prep(), runs));
 }
 
 #[test]
