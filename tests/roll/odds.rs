@@ -20,8 +20,12 @@ fn json_lists_every_outcome_and_exact_adds_weights() {
 }
 
 #[test]
-fn a_rolled_variable_has_one_value_throughout_and_rounding_counts() {
+fn a_rolled_variable_has_one_value_throughout() {
     assert_eq!(odds(&["@x-@x", "--set", "x=d6"])["max"], 0);
+}
+
+#[test]
+fn odds_are_of_the_rounded_results() {
     assert_eq!(odds(&["d4/2", "--round", "down"])["mean"], 1.0);
 }
 
@@ -29,6 +33,10 @@ fn a_rolled_variable_has_one_value_throughout_and_rounding_counts() {
 fn a_sample_says_that_it_is_one() {
     assert_eq!(odds(&["random()", "--summary"])["method"], "sampled");
     assert_says(&roll(&["odds", "random()"]), &["sampled", "1,000,000 rolls", "±0.098%"]);
+}
+
+#[test]
+fn a_sample_says_when_the_roll_can_fail() {
     assert_says(&roll(&["odds", "1/(d1000000000-1)", "--seed", "1"]), &["can fail"]);
 }
 

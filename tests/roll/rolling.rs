@@ -66,14 +66,20 @@ fn totals_add_the_rounded_values() {
     ]);
 }
 
+fn numbers(text: String) -> Vec<i32> {
+    text.split_whitespace().map(|number| number.parse().unwrap()).collect()
+}
+
 #[test]
-fn sorting_and_aligning_rearrange_the_same_results() {
-    let numbers =
-        |text: String| text.split_whitespace().map(|number| number.parse().unwrap()).collect::<Vec<i32>>();
-    let mut plain = numbers(roll(&["d200;50", "--seed", "1"]));
+fn aligning_pads_the_same_results() {
     let aligned = roll(&["d200;5x10", "--seed", "1", "--align"]);
     assert!(aligned.lines().all(|line| line.len() == 19));
-    assert_eq!(numbers(aligned), plain);
+    assert_eq!(numbers(aligned), numbers(roll(&["d200;50", "--seed", "1"])));
+}
+
+#[test]
+fn sorting_rearranges_the_same_results() {
+    let mut plain = numbers(roll(&["d200;50", "--seed", "1"]));
     plain.sort_by(|a, b| b.cmp(a));
     assert_eq!(numbers(roll(&["d200;50", "--seed", "1", "--sort"])), plain);
     assert_eq!(numbers(roll(&["d200;1x50", "--seed", "1", "--sort"])), plain);
@@ -88,6 +94,10 @@ fn where_filters_the_rows_that_the_seed_gives() {
         Vec::from_iter(kept.lines()),
         Vec::from_iter(all.lines().filter(|row| sum(row) >= 80).take(1000))
     );
+}
+
+#[test]
+fn a_row_must_meet_every_where() {
     assert_eq!(roll(&["d3;2", "--where", "@min==2", "--where", "@max==2"]), "2 2\n");
 }
 
@@ -146,6 +156,10 @@ fn a_script_with_a_bad_line_prints_nothing() {
 #[test]
 fn a_label_stays_text() {
     assert_eq!(roll(&["=1+1\u{1b}[2J]: d1", "--format", "csv"]), "'=1+1�[2J],1\n");
+}
+
+#[test]
+fn a_note_stays_text() {
     assert_eq!(roll(&["d1[\u{1b}c]", "-v"]), "1 = d1[�c] [1]\n");
 }
 
@@ -203,12 +217,23 @@ fn a_file_named_like_the_end_of_a_roll_gets_a_warning() {
 }
 
 #[test]
-fn help_has_dice_masters_spelling_and_the_man_page_has_every_option() {
+fn help_has_dice_masters_spelling() {
     assert_eq!(roll(&["/?"]), roll(&["--help"]));
-    let page = roll(&["man"]).replace("\\-", "-");
+}
+
+#[test]
+fn help_fits_a_screen() {
     for command in [&[][..], &["odds"], &["sheet"], &["table"]] {
         let help = roll(&[command, &["--help"]].concat());
         assert!(help.lines().count() <= 60 && help.lines().all(|line| line.chars().count() <= 80), "{help}");
+    }
+}
+
+#[test]
+fn the_man_page_has_every_option() {
+    let page = roll(&["man"]).replace("\\-", "-");
+    for command in [&[][..], &["odds"], &["sheet"], &["table"]] {
+        let help = roll(&[command, &["--help"]].concat());
         assert_says(
             &page,
             &Vec::from_iter(

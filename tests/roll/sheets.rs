@@ -48,7 +48,15 @@ fn numbers_keep_their_meaning() {
         sheet("a: 0.1\nb: 010\nc: 1e3\nd: true\ne: '@a*3==0.3'\nnull: -2", &["--no-header"]),
         "0.1\t10\t1000\t1\t1\t-2\n"
     );
+}
+
+#[test]
+fn a_file_with_one_format_is_a_sheet_of_one_column() {
     assert!(sheet("type: uniform\nmin: 1.0\nmax: 2.0", &[]).starts_with("value\n1."));
+}
+
+#[test]
+fn a_column_may_be_called_type() {
     assert_eq!(sheet("type: d1\nmin: 2", &[]), "type\tmin\n1\t2\n");
 }
 
@@ -84,14 +92,30 @@ fn weighted_values_may_be_text() {
         .assert_shares(&["sheet", "s.yaml", "--no-header"], &[("no", 2), ("e", 1), ("3", 1), ("2 gems", 1)]);
 }
 
-#[test]
-fn options_never_change_the_rows_and_where_filters_them() {
+fn mixed_rows(options: &[&str]) -> String {
     let yaml = "a: d20\nb: (@a)d6\nc: '{d100} and {d3#d4}'\nd: normal(min=0, max=@a)";
-    let all = sheet(yaml, &["-n", "40000", "--no-header", "--jobs", "1"]);
-    assert_eq!(sheet(yaml, &["-n", "40000", "--no-header"]), all);
-    let shown = sheet(yaml, &["-n", "99", "--no-header", "-v"]);
-    assert!(shown.lines().map(|row| row.rsplit_once('\t').unwrap().0).eq(all.lines().take(99)));
-    let kept = sheet(yaml, &["-n", "1000", "--no-header", "--where", "@a==20"]);
+    sheet(yaml, &[&["--no-header"], options].concat())
+}
+
+#[test]
+fn threads_never_change_the_rows() {
+    assert_eq!(mixed_rows(&["-n", "40000", "--jobs", "4"]), mixed_rows(&["-n", "40000", "--jobs", "1"]));
+}
+
+#[test]
+fn show_never_changes_the_rows() {
+    let shown = mixed_rows(&["-n", "99", "-v"]);
+    assert!(
+        shown
+            .lines()
+            .map(|row| row.rsplit_once('\t').unwrap().0)
+            .eq(mixed_rows(&["-n", "40000"]).lines().take(99))
+    );
+}
+
+#[test]
+fn where_filters_the_rows_that_the_seed_gives() {
+    let (all, kept) = (mixed_rows(&["-n", "40000"]), mixed_rows(&["-n", "1000", "--where", "@a==20"]));
     assert!(kept.lines().eq(all.lines().filter(|row| row.starts_with("20\t")).take(1000)));
 }
 

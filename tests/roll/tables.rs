@@ -131,7 +131,7 @@ fn one_of_several_key_columns_must_be_chosen() {
 }
 
 #[test]
-fn a_result_past_the_end_takes_the_end_row_only_under_dice() {
+fn under_dice_a_result_past_the_end_takes_the_end_row() {
     assert_shares("t.csv", "d3,X\n1,a\n2,b\n3,c", &["--dice", "d6-1"], &[("a", 2), ("b", 1), ("c", 3)]);
     for header in ["d10", "Roll"] {
         assert_shares(
@@ -141,23 +141,45 @@ fn a_result_past_the_end_takes_the_end_row_only_under_dice() {
             &[("a", 8), ("b", 2)],
         );
     }
+}
+
+#[test]
+fn dice_are_refused_for_a_table_of_weights() {
     assert_says(
         &Folder::with("t.csv", "X,Weight\na,9").refusal(&["table", "t.csv", "--dice", "d9"]),
         &["weights"],
     );
-    assert_says(&Folder::with("t.csv", "d6,X\n1,a\n2,b\n3,c").refusal(&["table", "t.csv"]), &["4–6"]);
 }
 
 #[test]
-fn names_match_exactly_or_by_a_unique_part_and_a_mistake_stops_only_its_table() {
-    let folder = Folder::with(
+fn a_table_that_stops_short_of_its_die_is_refused() {
+    assert_says(&Folder::with("t.csv", "d6,X\n1,a\n2,b\n3,c").refusal(&["table", "t.csv"]), &["4–6"]);
+}
+
+fn notes_with_a_bad_table() -> Folder {
+    Folder::with(
         "t.md",
         "- z\n# Gem\n- a\n# Gems, cut\n- b\n\n**Old Road:**\n\n- c\n# Bad\n|d2|X|\n|-|-|\n|1|a|",
-    );
+    )
+}
+
+#[test]
+fn names_match_exactly_or_by_a_unique_part() {
+    let folder = notes_with_a_bad_table();
     for (name, entry) in [("t", "z\n"), ("GEM", "a\n"), ("cut", "b\n"), ("old road", "c\n")] {
         assert_eq!(folder.output(&["table", "t.md", name]), entry);
     }
+}
+
+#[test]
+fn a_part_of_several_names_is_refused() {
+    let folder = notes_with_a_bad_table();
     assert_says(&folder.refusal(&["table", "t.md", "ge"]), &["Gem\n", "Gems, cut"]);
+}
+
+#[test]
+fn the_list_includes_a_table_with_a_mistake() {
+    let folder = notes_with_a_bad_table();
     assert_says(&folder.output(&["table", "t.md", "--list"]), &["Old Road\td1\t1\tresult\nBad\td2\t1\tX\n"]);
 }
 
@@ -178,13 +200,18 @@ fn entries_are_filled_in_unless_raw() {
 }
 
 #[test]
-fn links_lead_to_other_files_and_a_dead_one_warns_once() {
-    let folder = Folder::with("t.md", "- [[sub/u#Room with a view]], [[sub/names.txt]], [[Gone]] [[Gone]]")
+fn links_lead_to_other_files() {
+    let folder = Folder::with("t.md", "- [[sub/u#Room with a view]], [[sub/names.txt]]")
         .and("sub/u.md", "# Room with a view\n- [[v#Far with d1+1|so far]]")
         .and("sub/v.md", "# Far\n- no\n- yes")
         .and("sub/names.txt", "Ansa");
-    let run = folder.run(&["table", "t.md", "-n", "2"]);
-    assert_eq!(run.stdout, "yes, Ansa, [[Gone]] [[Gone]]\n".repeat(2));
+    assert_eq!(folder.output(&["table", "t.md", "-n", "2"]), "yes, Ansa\n".repeat(2));
+}
+
+#[test]
+fn a_dead_link_stays_as_written_and_warns_once() {
+    let run = Folder::with("t.md", "- [[Gone]] [[Gone]]").run(&["table", "t.md", "-n", "2"]);
+    assert_eq!(run.stdout, "[[Gone]] [[Gone]]\n".repeat(2));
     assert_eq!(run.stderr.matches("warning").count(), 1);
 }
 
@@ -209,10 +236,14 @@ fn links_cannot_leave_the_allowed_folders() {
 }
 
 #[test]
-fn a_table_may_link_to_itself_but_not_without_end() {
+fn a_table_may_link_to_itself() {
     let printed = Folder::with("t.md", "# T\n- a\n- a\n- a\n- [[T]][[T]]")
         .output(&["table", "t.md", "-n", "500", "--seed", "1"]);
     assert!(printed.contains("aaa") && printed.replace(['a', '\n'], "").is_empty());
+}
+
+#[test]
+fn links_without_end_stop_at_a_limit() {
     let fanning: String =
         (0..40).map(|level| format!("# Fan{level}\n- [[Fan{0}]][[Fan{0}]]\n", level + 1)).collect();
     for (notes, limit) in [
