@@ -9,7 +9,7 @@ use crate::limits::Limit;
 use crate::number::{Arithmetic, Fault, Number, Operator};
 use crate::plan::faces::{Faces, Trigger};
 use crate::plan::pool::Pool;
-use crate::syntax::tree::{Explosion, Reroll};
+use crate::syntax::pool::{Explosion, Reroll};
 
 /// Which of the original dice each new one belongs to. `None` for the originals themselves.
 type Origins<'a> = Option<&'a [u32]>;

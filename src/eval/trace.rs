@@ -9,7 +9,7 @@ use crate::diagnostic::Span;
 use crate::limits::{self, Limit};
 use crate::number::{Arithmetic, Fault, Number, Operator};
 use crate::plan::pool::{Pool, Rule, Step};
-use crate::syntax::tree::Explosion;
+use crate::syntax::pool::Explosion;
 
 /// How much of a large pool is recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use crate::limits::{self, Limit};
 use crate::number::{Arithmetic, Fault, Number, Operator};
 use crate::plan::faces::Trigger;
 use crate::plan::pool::{Pool, Selection, Step};
-use crate::syntax::tree::{Explosion, Reroll};
+use crate::syntax::pool::{Explosion, Reroll};
 
 /// What steps without a selection make of a die. `LOWEST` if it leaves the pool.
 fn after(steps: &[Step], die: Number) -> Result<Number, Fault> {

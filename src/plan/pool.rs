@@ -4,8 +4,9 @@ use super::Bounds;
 use super::faces::{Faces, Trigger};
 use super::pool_bounds::PoolBounds;
 use crate::limits;
-use crate::number::{Arithmetic, Cause, Comparison, Fault, Number, Operator};
-use crate::syntax::tree::{Action, End, Explosion, Modifier, Reroll, Shape, Sides};
+use crate::number::{Arithmetic, Cause, Fault, Number, Operator};
+pub use crate::syntax::pool::Rule;
+use crate::syntax::pool::{self as syntax, Argument, End, Explosion, Modifiers, Reroll, Shape, Sides, Test};
 
 #[derive(Clone, Debug)]
 pub struct Pool {
@@ -28,14 +29,6 @@ pub enum Step {
 pub enum Selection {
     Keep { lowest: u64, highest: u64 },
     Drop(End, u64),
-}
-
-/// What a step does to one die, given the step's number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rule {
-    Filter(Comparison),
-    Change(Operator),
-    Count(Comparison),
 }
 
 impl Selection {
@@ -118,20 +111,11 @@ impl Pool {
             Sides::Fate => Faces::Range(-1, 1),
             Sides::Listed(faces) => Faces::Listed(faces.clone()),
         };
-        let written = Written { faces: &faces, operands };
-        let reroll = written.trigger(shape, |action| match action {
-            Action::Reroll(reroll) => Some(reroll),
-            _ => None,
-        });
-        let explode = written.trigger(shape, |action| match action {
-            Action::Explode(explosion) => Some(explosion),
-            _ => None,
-        });
-        let steps = shape
-            .paired_steps()
-            .map(|(step, partner)| written.step(step, partner))
-            .collect::<Result<_, _>>()?;
-        let working = PoolBounds::of(shape, |operand| Bounds::exactly(operands[operand])).working;
+        let numbers = Numbers { operands, lowest_face: faces.lowest(), highest_face: faces.highest() };
+        let Modifiers { reroll, explode, .. } = &shape.modifiers;
+        let (reroll, explode) = (numbers.trigger(reroll, &faces), numbers.trigger(explode, &faces));
+        let steps = numbers.steps(&shape.modifiers)?;
+        let working = PoolBounds::of(shape, |operand| Bounds::exactly(operands[operand])).working();
         let pool = Self { count, faces, reroll, explode, steps, working };
         pool.check_that_it_stops()?;
         Ok(pool)
@@ -166,53 +150,51 @@ impl Pool {
     }
 }
 
-/// Reads modifiers, and supplies what they leave out.
-struct Written<'a> {
-    faces: &'a Faces,
-    operands: &'a [Number],
+/// The values of a pool's arguments.
+pub struct Numbers<'a> {
+    pub operands: &'a [Number],
+    pub lowest_face: i64,
+    pub highest_face: i64,
 }
 
-impl Written<'_> {
-    fn number(&self, modifier: &Modifier) -> Number {
-        let implied = || match modifier.action {
-            Action::Reroll(_) => self.faces.lowest(),
-            Action::Explode(_) => self.faces.highest(),
-            Action::Filter(_) => self.faces.highest().div_euclid(2),
-            _ => 1,
-        };
-        modifier.operand.map_or_else(|| implied().into(), |operand| self.operands[operand])
+impl Numbers<'_> {
+    fn get(&self, argument: Argument) -> Number {
+        match argument {
+            Argument::Operand(operand) => self.operands[operand],
+            Argument::Fixed(number) => number.into(),
+            Argument::LowestFace => self.lowest_face.into(),
+            Argument::HighestFace => self.highest_face.into(),
+            Argument::HalfHighestFace => self.highest_face.div_euclid(2).into(),
+        }
     }
 
-    /// Joins all the modifiers of one kind. `None` if no face meets them.
-    fn trigger<Kind>(&self, shape: &Shape, kind: fn(Action) -> Option<Kind>) -> Option<(Kind, Trigger)> {
-        let modifiers = || shape.modifiers.iter().filter(|modifier| kind(modifier.action).is_some());
-        let first = kind(modifiers().next()?.action)?;
-        let met =
-            modifiers().filter_map(|modifier| self.faces.meeting(modifier.test(), self.number(modifier)));
-        let trigger = Trigger::new(met.collect());
-        (self.faces.count_in(&trigger) > 0).then_some((first, trigger))
+    /// `None` if no face meets the tests.
+    fn trigger<Kind: Copy>(
+        &self,
+        tests: &Option<(Kind, Vec<Test>)>,
+        faces: &Faces,
+    ) -> Option<(Kind, Trigger)> {
+        let (kind, tests) = tests.as_ref()?;
+        let trigger = Trigger::new(
+            tests.iter().filter_map(|&(how, argument)| faces.meeting(how, self.get(argument))).collect(),
+        );
+        (faces.count_in(&trigger) > 0).then_some((*kind, trigger))
     }
 
-    fn step(&self, modifier: &Modifier, partner: Option<&Modifier>) -> Result<Step, Fault> {
-        let dice = |modifier| self.number(modifier).to_count().ok_or(Fault::Impossible(BAD_KEEP));
-        let kept_at = |end| {
-            let keep =
-                [Some(modifier), partner].into_iter().flatten().find(|keep| keep.action == Action::Keep(end));
-            keep.map_or(Ok(0), dice)
-        };
-        let number = self.number(modifier);
-        Ok(match modifier.action {
-            Action::Drop(end) => Step::Select(Selection::Drop(end, dice(modifier)?)),
-            Action::Filter(how) => Step::Each(Rule::Filter(how), number),
-            Action::Change(Operator::Divide | Operator::Remainder) if number == Number::ZERO => {
-                return Err(Fault::DivisionByZero);
+    pub fn steps(&self, modifiers: &Modifiers) -> Result<Vec<Step>, Fault> {
+        let dice = |argument| self.get(argument).to_count().ok_or(Fault::Impossible(BAD_KEEP));
+        let step = |step| match step {
+            syntax::Step::Keep { lowest, highest } => {
+                Ok(Step::Select(Selection::Keep { lowest: dice(lowest)?, highest: dice(highest)? }))
             }
-            Action::Change(operator) => Step::Each(Rule::Change(operator), number),
-            Action::Count => Step::Each(Rule::Count(modifier.test()), number),
-            _ => Step::Select(Selection::Keep {
-                lowest: kept_at(End::Lowest)?,
-                highest: kept_at(End::Highest)?,
-            }),
-        })
+            syntax::Step::Drop(end, count) => Ok(Step::Select(Selection::Drop(end, dice(count)?))),
+            syntax::Step::Each(Rule::Change(Operator::Divide | Operator::Remainder), by)
+                if self.get(by) == Number::ZERO =>
+            {
+                Err(Fault::DivisionByZero)
+            }
+            syntax::Step::Each(rule, argument) => Ok(Step::Each(rule, self.get(argument))),
+        };
+        modifiers.steps().map(step).collect()
     }
 }

@@ -1,10 +1,11 @@
 //! Refuses pools that can be rolled, but not as their writer is likely to mean them.
 
-use super::pool_bounds::PoolBounds;
+use super::pool_bounds::{self, PoolBounds};
 use super::{Bounds, Plan};
 use crate::diagnostic::{Error, Result};
 use crate::number::Comparison;
-use crate::syntax::tree::{Action, Dice, Expr, Kind, Modifier};
+use crate::syntax::pool::{Argument, Dice, Rule, Step};
+use crate::syntax::tree::{Expr, Kind};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
@@ -20,23 +21,28 @@ enum Problem {
 pub fn check_enough_dice(dice: &Dice, operands: &[Plan]) -> Result<()> {
     let Kind::Number { value, .. } = dice.operands[dice.shape.count].kind else { return Ok(()) };
     let Some(mut there) = value.to_count() else { return Ok(()) };
-    let number =
-        |step: &Modifier| step.operand.map_or(Some(1), |operand| operands[operand].to_constant()?.to_count());
-    for (step, partner) in dice.shape.paired_steps() {
-        let wanted = number(step).zip(partner.map_or(Some(0), number)).map(|(one, other)| one + other);
-        let (verb, wanted, left) = match (step.action, wanted) {
-            (Action::Keep(_), Some(wanted)) => ("keeps", wanted, wanted),
-            (Action::Drop(_), Some(wanted)) => ("drops", wanted, there.saturating_sub(wanted)),
-            (Action::Change(_), _) => continue,
-            _ => break,
+    let number = |argument| match argument {
+        Argument::Operand(operand) => operands[operand].to_constant()?.to_count(),
+        Argument::Fixed(number) => number.try_into().ok(),
+        _ => None,
+    };
+    for &(step, span) in &dice.shape.modifiers.steps {
+        let (verb, wanted) = match step {
+            Step::Keep { lowest, highest } => {
+                ("keeps", number(lowest).zip(number(highest)).map(|(low, high)| low + high))
+            }
+            Step::Drop(_, dropped) => ("drops", number(dropped)),
+            Step::Each(Rule::Change(_), _) => continue,
+            Step::Each(..) => break,
         };
-        if wanted > there {
-            return Err(Error::at(
-                step.span.to(partner.unwrap_or(step).span),
-                Problem::TooFewDice(verb, wanted, there),
-            ));
-        }
-        there = left;
+        there = match (wanted, step) {
+            (None, _) => break,
+            (Some(wanted), _) if wanted > there => {
+                return Err(Error::at(span, Problem::TooFewDice(verb, wanted, there)));
+            }
+            (Some(dropped), Step::Drop(..)) => there - dropped,
+            (Some(kept), _) => kept,
+        };
     }
     Ok(())
 }
@@ -53,9 +59,12 @@ impl Compared<'_> {
     /// Refuses `10d10>=8`, which many players write for a count.
     pub fn check(&self, operands: &[Bounds], target: Bounds) -> Result<()> {
         let Self { left, dice, how, right } = self;
-        let PoolBounds { faces, kept, .. } = PoolBounds::of(&dice.shape, |operand| operands[operand]);
+        let (shape, operand) = (&dice.shape, |index: usize| operands[index]);
+        let faces = pool_bounds::faces(shape, operand);
+        let kept =
+            PoolBounds::new(faces, operand(shape.count).as_count()).after(&shape.modifiers, operand).count;
         let is_a_face = !right.is_random() && faces.low <= target.low && target.high <= faces.high;
-        if !is_a_face || kept.high < 2.0 || dice.shape.steps().any(|step| step.action == Action::Count) {
+        if !is_a_face || kept.high < 2.0 || shape.modifiers.is_counted() {
             return Ok(());
         }
         let brackets =

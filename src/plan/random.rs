@@ -1,12 +1,12 @@
 //! The leaves of a plan that roll something.
 
 use super::pool::Pool;
-use super::pool_bounds::PoolBounds;
+use super::pool_bounds::{self, PoolBounds};
 use super::sampler::{self, Sampler, Weights};
 use super::{Bounds, Cost, Plan};
 use crate::number::{Fault, Number};
 use crate::syntax::distribution::{Family, Parameter};
-use crate::syntax::tree::Shape;
+use crate::syntax::pool::Shape;
 
 #[derive(Clone, Debug)]
 pub enum Randomness {
@@ -41,7 +41,7 @@ impl Recipe {
     /// The work that it takes to resolve it once.
     pub fn work(&self, numbers: usize) -> u64 {
         let listed = match self {
-            Self::Pool(Shape { sides: crate::syntax::tree::Sides::Listed(faces), .. }) => faces.len(),
+            Self::Pool(Shape { sides: crate::syntax::pool::Sides::Listed(faces), .. }) => faces.len(),
             _ => 0,
         };
         (20 + 4 * numbers + listed * numbers) as u64
@@ -50,12 +50,12 @@ impl Recipe {
     pub(super) fn estimate(&self, operands: &[Plan], resolved: Option<&Randomness>) -> (Bounds, Cost) {
         match self {
             Self::Pool(shape) => {
-                let pool_bounds = PoolBounds::of(shape, |operand| operands[operand].bounds);
+                let operand = |index: usize| operands[index].bounds;
                 let pool = resolved.and_then(|resolved| match resolved {
                     Randomness::Pool(pool) => Some(pool),
                     Randomness::Draw(_) => None,
                 });
-                (pool_bounds.total, pool_bounds.cost(shape, operands[shape.count].bounds, pool))
+                (PoolBounds::of(shape, operand).total(), pool_bounds::cost(shape, operand, pool))
             }
             Self::Draw(form) => form.estimate(operands),
             Self::Choice => {

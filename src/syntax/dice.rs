@@ -7,9 +7,10 @@ use nom::multi::separated_list1;
 use nom::sequence::delimited;
 
 use super::modifier::{is_keyword, starts_modifier};
+use super::pool::{Dice, Operand, Shape, Sides};
 use super::problem::Problem;
 use super::tokens::{Grammar, NO_MATCH, Parsed, consumed, letters, punctuation, sign};
-use super::tree::{Dice, Expr, Infix, Kind, Operand, Shape, Sides};
+use super::tree::{Expr, Infix, Kind};
 use crate::number::Operator;
 
 /// Whether the letters that `input` starts with are dice. Letters that no digit touches are a
@@ -49,7 +50,7 @@ impl<'a> Grammar<'a> {
         let rest = &input[1..];
         let implied = |value| Expr::whole(value, self.span(input, rest));
         let mut dice = Dice {
-            shape: Shape { count: 0, sides: Sides::Fate, modifiers: Vec::new() },
+            shape: Shape { count: 0, sides: Sides::Fate, modifiers: Default::default() },
             operands: Vec::with_capacity(3),
         };
         let rest = if input.starts_with(['f', 'F']) {
@@ -75,7 +76,7 @@ impl<'a> Grammar<'a> {
         }
         let span = self.span(input, rest);
         let mut dice = digits.bytes().map(|digit| {
-            let shape = Shape { count: 0, sides: Sides::Numbered(1), modifiers: Vec::new() };
+            let shape = Shape { count: 0, sides: Sides::Numbered(1), modifiers: Default::default() };
             let operands = [1, (digit - b'0').into()].map(|number| Expr::whole(number, span)).into();
             Expr { kind: Kind::Dice(Box::new(Dice { shape, operands })), span }
         });

@@ -8,9 +8,10 @@ use nom::sequence::preceded;
 use super::ambiguity::{self, Written};
 use super::expression::placeholder_name;
 use super::foreign;
+use super::pool::Sides;
 use super::problem::Problem;
 use super::tokens::{Grammar, NO_MATCH, ParseError, Parsed, consumed, punctuation, sign};
-use super::tree::{Expr, Infix, Kind, LaidOut, Line, Sides, Term};
+use super::tree::{Expr, Infix, Kind, LaidOut, Line, Term};
 use crate::diagnostic::{Error, Result, Span};
 use crate::limits::{self, Limit};
 use crate::number::Operator;
@@ -190,7 +191,7 @@ fn mean(expr: &Expr) -> Option<f64> {
     match &expr.kind {
         Kind::Number { value, .. } => Some(value.to_f64()),
         Kind::Group(inner) => mean(inner),
-        Kind::Dice(dice) if dice.shape.modifiers.is_empty() => {
+        Kind::Dice(dice) if dice.shape.modifiers.written.is_empty() => {
             let Sides::Numbered(sides) = dice.shape.sides else { return None };
             Some(dice.written_count()? as f64 * (dice.operands[sides].written_number()? as f64 + 1.0) / 2.0)
         }

@@ -28,6 +28,7 @@ mod expression;
 mod foreign;
 mod line;
 mod modifier;
+pub mod pool;
 mod print;
 mod problem;
 #[cfg(test)]

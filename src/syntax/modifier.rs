@@ -4,9 +4,10 @@ use nom::Parser;
 use nom::combinator::opt;
 
 use super::dice::starts_dice;
+use super::pool::{Action, Dice, End, Explosion, Modifier, Reroll};
 use super::problem::Problem;
 use super::tokens::{Grammar, NO_MATCH, Parsed, comparison, consumed, letters, sign, token};
-use super::tree::{Action, Dice, End, Explosion, Expr, Modifier, Reroll};
+use super::tree::Expr;
 use crate::number::{Comparison, Operator};
 
 /// Every spelling, each before any shorter one that it starts with.

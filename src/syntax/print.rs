@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::calls::Meaning;
 use super::distribution::Format;
-use super::tree::{Dice, Expr, Infix, Kind, Sides, Term};
+use super::pool::{Dice, Sides};
+use super::tree::{Expr, Infix, Kind, Term};
 use crate::number::{Comparison, Number, Operator};
 use crate::text::joined;
 
@@ -54,7 +55,7 @@ impl Display for Dice {
             Sides::Listed(faces) => write!(out, "[{}]", joined(faces.iter(), ","))?,
         }
         let mut gap = "";
-        for modifier in &self.shape.modifiers {
+        for modifier in &self.shape.modifiers.written {
             write!(out, "{gap}{}", modifier.spelling)?;
             modifier.comparison.iter().try_for_each(|how| how.fmt(out))?;
             out.write_str(&modifier.operand.map(operand).unwrap_or_default())?;

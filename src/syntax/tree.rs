@@ -1,8 +1,9 @@
 //! The syntax tree.
 
 use super::distribution::{Family, Parameter};
+use super::pool::Dice;
 use crate::diagnostic::Span;
-use crate::number::{Comparison, Function, Number, Operator, Rounding};
+use crate::number::{Function, Number, Operator, Rounding};
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -82,142 +83,10 @@ pub struct Term {
     pub value: Expr,
 }
 
-/// A pool. Its numbers are kept apart from its shape, which is the same for every result.
-#[derive(Clone, Debug)]
-pub struct Dice {
-    pub shape: Shape,
-    pub operands: Vec<Expr>,
-}
-
-/// An index into a pool's operands.
-pub type Operand = usize;
-
-#[derive(Clone, Debug)]
-pub struct Shape {
-    pub count: Operand,
-    pub sides: Sides,
-    pub modifiers: Vec<Modifier>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Sides {
-    Numbered(Operand),
-    Fate,
-    Listed(std::sync::Arc<[i64]>),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Modifier {
-    pub action: Action,
-    pub spelling: &'static str,
-    pub comparison: Option<Comparison>,
-    pub operand: Option<Operand>,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Reroll(Reroll),
-    Explode(Explosion),
-    Keep(End),
-    Drop(End),
-    /// Keeps the dice that compare so.
-    Filter(Comparison),
-    /// Works on each die: the bulk operators, and `min` and `max`.
-    Change(Operator),
-    Count,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reroll {
-    Once,
-    UntilClear,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Explosion {
-    Once,
-    Chained,
-    Compounded,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
-    Highest,
-    Lowest,
-}
-
 impl Infix {
     /// For a link of a chain of arithmetic.
     pub fn operator(self) -> Operator {
         if let Self::Arithmetic(operator) = self { operator } else { Operator::Multiply }
-    }
-}
-
-impl Modifier {
-    /// How a reroll, an explosion or a count compares a die with its number.
-    pub fn test(&self) -> Comparison {
-        let is_reroll = matches!(self.action, Action::Reroll(_));
-        self.comparison.unwrap_or(if is_reroll { Comparison::Equal } else { Comparison::AtLeast })
-    }
-}
-
-impl Shape {
-    /// The modifiers that apply from left to right, once the dice have landed.
-    pub fn steps(&self) -> impl Iterator<Item = &Modifier> {
-        self.modifiers.iter().filter(|step| !matches!(step.action, Action::Reroll(_) | Action::Explode(_)))
-    }
-
-    /// The same, each with the next one if the two together keep both ends.
-    pub fn paired_steps(&self) -> impl Iterator<Item = (&Modifier, Option<&Modifier>)> {
-        let mut steps = self.steps().peekable();
-        std::iter::from_fn(move || {
-            let step = steps.next()?;
-            let is_other_end = |next: &&Modifier| matches!((step.action, next.action), (Action::Keep(one), Action::Keep(other)) if one != other);
-            Some((step, steps.next_if(is_other_end)))
-        })
-    }
-
-    /// Whether its explosions add dice of their own.
-    pub fn adds_dice(&self) -> bool {
-        matches!(self.explosion(), Some(Explosion::Once | Explosion::Chained))
-    }
-
-    pub fn explosion(&self) -> Option<Explosion> {
-        self.modifiers.iter().find_map(|modifier| match modifier.action {
-            Action::Explode(explosion) => Some(explosion),
-            _ => None,
-        })
-    }
-}
-
-impl Dice {
-    pub fn is_counted(&self) -> bool {
-        self.shape.modifiers.iter().any(|modifier| modifier.action == Action::Count)
-    }
-
-    pub fn written_count(&self) -> Option<i64> {
-        self.operands[self.shape.count].written_number()
-    }
-
-    pub fn written_number(&self, modifier: &Modifier) -> Option<i64> {
-        self.operands[modifier.operand?].written_number()
-    }
-
-    /// The most of the original dice that the modifiers before `offset` leave, if that is written out.
-    pub fn written_kept(&self, offset: usize) -> Option<i64> {
-        let number = |step: &Modifier| step.operand.map_or(Some(1), |_| self.written_number(step));
-        let steps = self.shape.paired_steps().take_while(|(step, _)| step.span.start < offset);
-        steps.fold(self.written_count(), |there, (step, partner)| match step.action {
-            Action::Keep(_) => number(step)?.checked_add(partner.map_or(Some(0), number)?),
-            Action::Drop(_) => there?.checked_sub(number(step)?),
-            _ => there,
-        })
-    }
-
-    /// Whether just one die reaches the modifier.
-    pub fn is_one_die(&self, modifier: &Modifier) -> bool {
-        !self.shape.adds_dice() && self.written_kept(modifier.span.start) == Some(1)
     }
 }
 

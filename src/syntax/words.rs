@@ -1,9 +1,8 @@
 //! The tree in plain words.
 
 use super::distribution::{Family, Format};
-use super::tree::{
-    Action, Aggregate, Dice, End, Explosion, Expr, Infix, Kind, LaidOut, Modifier, Reroll, Sides, Term,
-};
+use super::pool::{Argument, Dice, End, Explosion, Modifiers, Reroll, Rule, Sides, Step, Test};
+use super::tree::{Aggregate, Expr, Infix, Kind, LaidOut, Term};
 use crate::number::{Comparison, Function, Operator, Rounding};
 use crate::text::joined;
 
@@ -180,57 +179,56 @@ fn dice_in_words(dice: &Dice) -> String {
         Sides::Listed(faces) => (String::new(), format!(" with the faces {}", joined(faces.iter(), " "))),
     };
     let count = counted(&dice.operands[dice.shape.count], &format!("{before}die"), &format!("{before}dice"));
-    let modifiers = |wanted: fn(&Action) -> bool| {
-        dice.shape.modifiers.iter().filter(move |modifier| wanted(&modifier.action))
-    };
-    let landing = modifiers(|action| matches!(action, Action::Reroll(_)))
-        .chain(modifiers(|action| matches!(action, Action::Explode(_))));
-    let steps = dice.shape.paired_steps().map(|(step, partner)| {
-        let both = partner.map(|partner| modifier_in_words(dice, partner).replacen("keep", " and", 1));
-        modifier_in_words(dice, step) + &both.unwrap_or_default()
-    });
-    let all = [format!("roll {count}{after}")]
-        .into_iter()
-        .chain(landing.map(|modifier| modifier_in_words(dice, modifier)));
-    joined(all.chain(steps), ", ")
+    let modifiers = modifiers_in_words(&dice.shape.modifiers, &dice.operands);
+    joined([format!("roll {count}{after}")].into_iter().chain(modifiers), ", ")
 }
 
-fn modifier_in_words(dice: &Dice, modifier: &Modifier) -> String {
-    let number = modifier.operand.map(|operand| noun(&dice.operands[operand]));
-    let showing = |implied: &str| {
-        number.as_ref().map_or(implied.into(), |number| test_in_words(modifier.test(), number))
+fn modifiers_in_words(modifiers: &Modifiers, operands: &[Expr]) -> Vec<String> {
+    let number = |argument| match argument {
+        Argument::Operand(operand) => noun(&operands[operand]),
+        Argument::Fixed(number) => number.to_string(),
+        Argument::LowestFace => "its lowest face".into(),
+        Argument::HighestFace => "its highest face".into(),
+        Argument::HalfHighestFace => "half the highest face".into(),
     };
-    let at_end = |verb: &str, end| {
-        let count = number
-            .as_ref()
-            .filter(|number| *number != "1")
-            .map(|number| format!("{number} "))
-            .unwrap_or_default();
-        format!("{verb} the {count}{}", if end == End::Highest { "highest" } else { "lowest" })
+    let showing = |tests: &[Test]| {
+        let test = |&(how, argument): &Test| match argument {
+            Argument::HighestFace => number(argument),
+            _ => test_in_words(how, &number(argument)),
+        };
+        joined(tests.iter().map(test), " or ")
     };
-    match modifier.action {
-        Action::Reroll(Reroll::Once) => format!("reroll once any that shows {}", showing("its lowest face")),
-        Action::Reroll(Reroll::UntilClear) => {
-            format!("reroll any that shows {} until it does not", showing("its lowest face"))
+    let at_end = |count, end| {
+        let end = if end == End::Highest { "highest" } else { "lowest" };
+        match number(count) {
+            one if one == "1" => format!("the {end}"),
+            count => format!("the {count} {end}"),
         }
-        Action::Explode(Explosion::Once) => {
-            format!("roll one more for each that shows {}", showing("its highest face"))
+    };
+    let reroll = modifiers.reroll.iter().map(|(reroll, tests)| match reroll {
+        Reroll::Once => format!("reroll once any that shows {}", showing(tests)),
+        Reroll::UntilClear => format!("reroll any that shows {} until it does not", showing(tests)),
+    });
+    let explode = modifiers.explode.iter().map(|(explosion, tests)| match explosion {
+        Explosion::Once => format!("roll one more for each that shows {}", showing(tests)),
+        Explosion::Chained => format!("roll one more for each that shows {} (new dice too)", showing(tests)),
+        Explosion::Compounded => format!("roll again and add into any die while it shows {}", showing(tests)),
+    });
+    let steps = modifiers.steps().map(|step| match step {
+        Step::Keep { lowest, highest } => {
+            let ends = [(lowest, End::Lowest), (highest, End::Highest)].into_iter();
+            let kept =
+                ends.filter(|(count, _)| *count != Argument::NONE).map(|(count, end)| at_end(count, end));
+            format!("keep {}", joined(kept, " and "))
         }
-        Action::Explode(Explosion::Chained) => {
-            format!("roll one more for each that shows {} (new dice too)", showing("its highest face"))
+        Step::Drop(end, count) => format!("drop {}", at_end(count, end)),
+        Step::Each(Rule::Filter(how), limit) => format!("keep those that show {}", showing(&[(how, limit)])),
+        Step::Each(Rule::Change(operator), by) => {
+            format!("{} on each die", operator_in_words(operator, &number(by)))
         }
-        Action::Explode(Explosion::Compounded) => {
-            format!("roll again and add into any die while it shows {}", showing("its highest face"))
+        Step::Each(Rule::Count(how), target) => {
+            format!("count those that show {}", showing(&[(how, target)]))
         }
-        Action::Keep(end) => at_end("keep", end),
-        Action::Drop(end) => at_end("drop", end),
-        Action::Filter(how) => format!(
-            "keep those that show {}",
-            test_in_words(how, number.as_deref().unwrap_or("half the highest face"))
-        ),
-        Action::Change(operator) => {
-            format!("{} on each die", operator_in_words(operator, number.as_deref().unwrap_or_default()))
-        }
-        Action::Count => format!("count those that show {}", showing("")),
-    }
+    });
+    reroll.chain(explode).chain(steps).collect()
 }
