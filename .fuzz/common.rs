@@ -12,7 +12,7 @@ pub fn settings(options: u8) -> Settings {
     if options & 64 > 0 {
         settings.precision = Precision::fixed(2, Rounding::Down).unwrap();
     }
-    settings.variables = vec!["x=3".into()];
+    settings.context.set("x=3").unwrap();
     settings
 }
 

@@ -1,5 +1,6 @@
 //! A mass dice roller: the library behind the `roll` command.
 
+mod compile;
 mod diagnostic;
 mod draw;
 mod eval;
@@ -9,24 +10,31 @@ mod odds;
 mod output;
 mod pipeline;
 mod plan;
+mod question;
+mod record_run;
 mod roll;
+mod rolled;
 mod script;
+mod settings;
 mod sheet;
 mod syntax;
 mod table;
-mod template;
 #[cfg(test)]
 mod testing;
-mod text;
+mod texts;
+mod wording;
 
+pub use compile::Context;
 pub use diagnostic::{Error, ErrorKind, Location, Result};
 pub use draw::{Draw, Tables};
 pub use eval::Seed;
+pub use limits::Limits;
 pub use number::{Number, Precision, Rounding};
 pub use odds::{Method, Odds, Outcome};
 pub use output::Format;
 pub use output::odds::{Extent, OddsView};
-pub use pipeline::Settings;
 pub use roll::Roll;
+pub use rolled::{Rolled, RolledDie, RolledPool};
 pub use script::Script;
+pub use settings::Settings;
 pub use sheet::Sheet;

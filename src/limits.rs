@@ -1,6 +1,6 @@
 //! Every stated limit, and the refusal that names it.
 
-use crate::text::thousands;
+use crate::wording::thousands;
 
 /// Dice or repeated arguments in one result, rerolls and explosions included.
 pub const DICE: u64 = 10_000_000;
@@ -18,7 +18,7 @@ pub const INPUT_BYTES: usize = 16 << 20;
 pub const TEXT_BYTES: usize = 1 << 20;
 /// Results held for `--sort` or `--where`.
 pub const HELD_RESULTS: u64 = 1_000_000;
-/// Bytes of shown dice held for one row.
+/// Bytes of text and shown dice held at once.
 pub const HELD_BYTES: usize = 128 << 20;
 /// Bytes of notation in a sheet, or of different rolls in the tables of one run.
 pub const HELD_NOTATION: usize = 2 << 20;
@@ -42,18 +42,53 @@ pub const ODDS_BYTES: usize = 256 << 20;
 /// Decimal places.
 pub const PLACES: u32 = 18;
 
+/// The limits on one result. A program that rolls for strangers may want them lower.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub(crate) dice: u64,
+    pub(crate) work: u64,
+    pub(crate) odds_work: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { dice: DICE, work: WORK, odds_work: ODDS_WORK }
+    }
+}
+
+impl Limits {
+    /// Lowers the number of dice in one result.
+    pub fn dice(self, most: u64) -> Self {
+        Self { dice: most.min(DICE), ..self }
+    }
+
+    /// Lowers the steps of work for one result, and for odds in proportion.
+    pub fn work(self, most: u64) -> Self {
+        let work = most.min(WORK);
+        Self { work, odds_work: work * (ODDS_WORK / WORK), ..self }
+    }
+
+    /// The limit that so many dice and so much work would pass.
+    pub(crate) fn check(self, dice: f64, work: f64) -> Result<(), Limit> {
+        if dice > self.dice as f64 {
+            return Err(Limit::Dice(self.dice));
+        }
+        if work > self.work as f64 { Err(Limit::Work(self.work)) } else { Ok(()) }
+    }
+}
+
 /// A limit that was passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
 pub enum Limit {
     #[error(
         "one result may use at most {} dice or repeats, rerolls and explosions included",
-        thousands(DICE)
+        thousands(*.0)
     )]
     #[diagnostic(help("roll fewer at once, and add them up with --total"))]
-    Dice,
-    #[error("one result or row may take at most {} steps of work", thousands(WORK))]
+    Dice(u64),
+    #[error("one result or row may take at most {} steps of work", thousands(*.0))]
     #[diagnostic(help("use fewer dice, modifiers, attempts or links"))]
-    Work,
+    Work(u64),
     #[error("this is nested more than {NESTING} deep")]
     #[diagnostic(help("use fewer brackets, signs or links inside one another"))]
     Nesting,
@@ -87,9 +122,9 @@ pub enum Limit {
     #[error("--sort and --where can hold at most {} results at once", thousands(HELD_RESULTS))]
     #[diagnostic(help("use shorter rows, or pipe a column into `sort -rn`"))]
     Held,
-    #[error("the shown dice of one row may take at most {} MiB", HELD_BYTES >> 20)]
-    #[diagnostic(help("use shorter rows, or leave out --show"))]
-    HeldDice,
+    #[error("the text and the shown dice that are held at once may take at most {} MiB", HELD_BYTES >> 20)]
+    #[diagnostic(help("use fewer results in a row, or leave out --sort or --show"))]
+    HeldText,
     #[error("--show can list at most {} dice for one result", thousands(LISTED_DICE))]
     #[diagnostic(help("roll fewer dice, or leave out --show"))]
     Listed,

@@ -10,7 +10,7 @@ use etcetera::BaseStrategy;
 use super::terminal::{NoAnswer, Terminal};
 use super::{kind_of, menu, notices, odds};
 
-pub fn run(mut settings: Settings) -> Result<()> {
+pub fn run(mut settings: Settings, conditions: &[String]) -> Result<()> {
     settings.show = true;
     let mut terminal = Terminal::open()?;
     // Without a history the prompt still works, and the first run has none.
@@ -28,7 +28,7 @@ pub fn run(mut settings: Settings) -> Result<()> {
         }
         terminal.editor.add_history_entry(&line)?;
         history.as_ref().and_then(|path| terminal.editor.append_history(path).ok());
-        match answer(&line, &settings) {
+        match answer(&line, &settings, conditions) {
             Err(error) if kind_of(&error) != ErrorKind::Closed => notices::error(&error),
             outcome => outcome?,
         }
@@ -37,7 +37,8 @@ pub fn run(mut settings: Settings) -> Result<()> {
     Ok(())
 }
 
-fn answer(line: &str, settings: &Settings) -> Result<()> {
+fn answer(line: &str, settings: &Settings, conditions: &[String]) -> Result<()> {
+    let script = |line| super::rolls::with_conditions(Script::from(line), conditions);
     let line = line.strip_prefix("roll ").unwrap_or(line);
     let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
     match &*word.to_lowercase() {
@@ -46,8 +47,8 @@ fn answer(line: &str, settings: &Settings) -> Result<()> {
             notices::say("Options go on the command line, as in `roll -i --total`.");
         }
         "help" | "?" | super::arguments::HELP => menu::help()?,
-        "odds" => Script::from(rest).write_odds(settings, odds::view_for_stdout(), &mut io::stdout())?,
-        _ => Script::from(line).write(settings, &mut io::stdout())?,
+        "odds" => script(rest).write_odds(settings, odds::view_for_stdout(), &mut io::stdout())?,
+        _ => script(line).write(settings, &mut io::stdout())?,
     }
     Ok(())
 }

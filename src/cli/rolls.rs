@@ -10,16 +10,22 @@ use super::{menu, print, prompt};
 
 pub fn run(flags: &RollFlags) -> Result<()> {
     if flags.interactive {
-        return prompt::run(flags.settings()?);
+        return prompt::run(flags.settings()?, &flags.rows.conditions);
     }
     if flags.script.is_empty() && !flags.explain && io::stdin().is_terminal() {
-        return menu::run(flags.settings()?);
+        return menu::run(flags.settings()?, &flags.rows.conditions);
     }
-    let (script, settings) = (flags.script.read()?, flags.settings()?);
+    let (script, settings) =
+        (with_conditions(flags.script.read()?, &flags.rows.conditions), flags.settings()?);
     if flags.explain {
         return print(&script.explain(&settings)?);
     }
     flags.common.write(&settings, |stdout| script.write(&settings, stdout))
+}
+
+pub fn with_conditions(mut script: Script, conditions: &[String]) -> Script {
+    conditions.iter().for_each(|condition| script.add_condition(condition));
+    script
 }
 
 impl RollFlags {

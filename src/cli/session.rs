@@ -12,7 +12,8 @@ impl CommonFlags {
     pub fn settings(&self) -> Result<Settings> {
         let seed = self.seed.as_deref().map_or_else(Seed::random, |text| Ok(Seed::new(text)))?;
         let mut settings = Settings::new(seed);
-        settings.variables.clone_from(&self.variables);
+        settings.context.allow_disk();
+        self.variables.iter().try_for_each(|variable| settings.context.set(variable))?;
         settings.format = self.format.unwrap_or_default();
         if self.round.is_some() || self.decimals.is_some() {
             let rounding = self.round.unwrap_or(Rounding::Nearest);
@@ -59,6 +60,5 @@ impl RunFlags {
 impl RowFlags {
     pub fn apply(&self, settings: &mut Settings) {
         settings.total = self.total;
-        settings.conditions.clone_from(&self.conditions);
     }
 }

@@ -14,6 +14,7 @@ pub fn run(flags: &SheetFlags) -> Result<()> {
             None => sheet.add_file(part)?,
         }
     }
+    flags.rows.conditions.iter().for_each(|condition| sheet.add_condition(condition));
     let mut settings = flags.common.settings()?;
     flags.run.apply(&mut settings);
     flags.rows.apply(&mut settings);

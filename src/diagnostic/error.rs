@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::text::{joined, line_at, printable, shortened};
+use crate::wording::{joined, line_at, printable, shortened};
 
 /// The result of anything in this library that can go wrong.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

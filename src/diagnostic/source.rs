@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
@@ -22,14 +22,21 @@ enum Problem {
 /// A text that users wrote, with `\n` for every line end.
 #[derive(Clone, Debug)]
 pub struct Source {
-    /// The file that messages name; the command line has none.
-    pub name: Option<String>,
+    /// The command line has none. `-` is standard input.
+    pub path: Option<PathBuf>,
     pub text: String,
 }
 
 impl Source {
     pub fn typed(text: impl Into<String>) -> Self {
-        Self { name: None, text: text.into() }
+        Self { path: None, text: text.into() }
+    }
+
+    pub fn named(path: &Path, mut text: String) -> Self {
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Self { path: Some(path.into()), text }
     }
 
     /// Each line, and where it starts.
@@ -41,13 +48,18 @@ impl Source {
 
     /// The number of the line, from 1.
     pub fn line_at(&self, offset: usize) -> usize {
-        crate::text::line_at(&self.text, offset)
+        crate::wording::line_at(&self.text, offset)
     }
 
     /// Makes an error show its place in this text.
     pub fn locate(&self, error: Error) -> Error {
-        error.quoting(&self.text, self.name.as_deref())
+        error.quoting(&self.text, self.path.as_deref().map(name_of).as_deref())
     }
+}
+
+/// What messages call a file.
+fn name_of(path: &Path) -> String {
+    if path == "-" { "stdin".into() } else { path.display().to_string() }
 }
 
 /// Reads the input of one run, and holds it to the limit on size.
@@ -59,35 +71,38 @@ pub struct Reader {
 impl Reader {
     /// `-` is standard input.
     pub fn open(&mut self, path: &Path) -> Result<Source> {
-        if path == "-" {
-            return self.read("stdin".into(), io::stdin());
-        }
-        let name = path.display().to_string();
-        match File::open(path) {
-            Ok(file) => self.read(name, file),
-            Err(cause) => Err(Error::new(Problem::Unreadable(name, cause))),
-        }
-    }
-
-    fn read(&mut self, name: String, input: impl Read) -> Result<Source> {
-        let mut bytes = Vec::new();
-        let room = limits::INPUT_BYTES.saturating_sub(self.bytes_read);
-        if let Err(cause) = input.take(room as u64 + 1).read_to_end(&mut bytes) {
-            return Err(Error::new(Problem::Unreadable(name, cause)));
-        }
-        self.bytes_read += bytes.len();
-        if bytes.len() > room {
-            return Err(Error::new(Limit::Input).concerning(name));
-        }
+        let bytes = self.bytes(path)?;
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&bytes, true);
-        let mut text = detector.guess(None, Utf8Detection::Allow).decode(&bytes).0.into_owned();
+        let text = detector.guess(None, Utf8Detection::Allow).decode(&bytes).0.into_owned();
         if text.contains('\0') {
-            return Err(Error::new(Problem::NotText(name)));
+            return Err(Error::new(Problem::NotText(name_of(path))));
         }
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Ok(Source::named(path, text))
+    }
+
+    /// Takes a text in place of a file.
+    pub fn supplied(&mut self, name: &str, text: &str) -> Result<Source> {
+        self.count(text.len(), name.as_ref())?;
+        Ok(Source::named(name.as_ref(), text.trim_start_matches('\u{feff}').into()))
+    }
+
+    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let (mut bytes, room) = (Vec::new(), limits::INPUT_BYTES.saturating_sub(self.bytes_read) as u64 + 1);
+        let read = match path == "-" {
+            true => io::stdin().take(room).read_to_end(&mut bytes),
+            false => File::open(path).and_then(|file| file.take(room).read_to_end(&mut bytes)),
+        };
+        self.count(read.map_err(|cause| Error::new(Problem::Unreadable(name_of(path), cause)))?, path)?;
+        Ok(bytes)
+    }
+
+    fn count(&mut self, bytes: usize, path: &Path) -> Result<()> {
+        self.bytes_read += bytes;
+        if self.bytes_read > limits::INPUT_BYTES {
+            Err(Error::new(Limit::Input).concerning(name_of(path)))
+        } else {
+            Ok(())
         }
-        Ok(Source { name: Some(name), text })
     }
 }

@@ -1,15 +1,9 @@
-//! Notation that was cut out of files: from YAML strings, table headers and entries.
-//!
-//! Quotes, escapes and Markdown make it differ from the text of its file. So it is pasted into
-//! one text that spans can refer to, and each piece remembers where it came from.
+//! All the notation of a run, laid end to end, so that a span says which text it is in.
 
 use std::sync::Arc;
 
-use crate::diagnostic::Source;
-use crate::diagnostic::{Error, Result, Span};
+use super::{Error, Result, Source, Span};
 use crate::limits::{self, Limit};
-use crate::syntax::parse_value;
-use crate::syntax::tree::Expr;
 
 #[derive(Clone, Debug)]
 pub struct Place {
@@ -45,32 +39,68 @@ impl Place {
 
 #[derive(Clone, Debug, Default)]
 pub struct SourceMap {
-    pub text: String,
-    pieces: Vec<(Span, Place)>,
+    pieces: Vec<(Span, Piece)>,
+    excerpt_bytes: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Piece {
+    Whole(Arc<Source>),
+    /// From a YAML string or a table's cell. Quotes and marks make it differ from its file.
+    Excerpt(Box<str>, Place),
 }
 
 impl SourceMap {
-    pub fn add(&mut self, text: &str, place: &Place) -> Result<Span> {
-        let span = Span { start: self.text.len(), end: self.text.len() + text.len() };
-        if span.end > limits::HELD_NOTATION + self.pieces.len() {
+    fn push(&mut self, len: usize, piece: Piece) -> Span {
+        // Nothing starts at 0, so the default span points nowhere.
+        let start = self.pieces.last().map_or(0, |(span, _)| span.end) + 1;
+        self.pieces.push((Span { start, end: start + len }, piece));
+        Span { start, end: start + len }
+    }
+
+    /// Gives where the text starts.
+    pub fn add_source(&mut self, source: &Arc<Source>) -> usize {
+        self.push(source.text.len(), Piece::Whole(source.clone())).start
+    }
+
+    pub fn add_excerpt(&mut self, text: &str, place: &Place) -> Result<Span> {
+        self.excerpt_bytes += text.len();
+        if self.excerpt_bytes > limits::HELD_NOTATION {
             return Err(place.error(text, Limit::Notation));
         }
-        self.text.extend([text, "\n"]);
-        self.pieces.push((span, place.clone()));
-        Ok(span)
+        Ok(self.push(text.len(), Piece::Excerpt(text.into(), place.clone())))
     }
 
-    pub fn parse(&mut self, notation: &str, place: &Place) -> Result<Expr> {
-        let span = self.add(notation, place)?;
-        parse_value(notation, span.start).map_err(|error| self.locate(error))
+    /// The piece that a span starts in, and where it lies within that.
+    fn find(&self, span: Span) -> Option<(&Piece, Span)> {
+        let (whole, piece) =
+            self.pieces[..self.pieces.partition_point(|(whole, _)| whole.start <= span.start)].last()?;
+        let within = |at: usize| at.clamp(whole.start, whole.end) - whole.start;
+        Some((piece, Span { start: within(span.start), end: within(span.end) }))
     }
 
-    /// Makes an error show its place in the file that it came from.
+    pub fn text(&self, span: Span) -> &str {
+        match self.find(span) {
+            Some((Piece::Whole(source), part)) => part.of(&source.text),
+            Some((Piece::Excerpt(text, _), part)) => part.of(text),
+            None => "",
+        }
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        match self.find(span) {
+            Some((Piece::Whole(source), part)) => Place { source: source.clone(), offset: part.start },
+            Some((Piece::Excerpt(_, place), _)) => place.clone(),
+            None => Place::typed(""),
+        }
+    }
+
+    /// Makes an error show its place in the text that it came from.
     pub fn locate(&self, error: Error) -> Error {
-        let Some(span) = error.span() else { return error };
-        let before = self.pieces.partition_point(|(piece, _)| piece.start <= span.start);
-        let Some((piece, place)) = self.pieces[..before].last() else { return error };
-        let within = |at: usize| at.clamp(piece.start, piece.end) - piece.start;
-        place.point(error, piece.of(&self.text), Span { start: within(span.start), end: within(span.end) })
+        match error.span().and_then(|span| self.find(span)) {
+            Some((Piece::Whole(source), part)) => source.locate(error.with_span(part)),
+            Some((Piece::Excerpt(text, place), part)) => place.point(error, text, part),
+            None => error,
+        }
     }
 }

@@ -1,23 +1,21 @@
 //! What there is to say of all the tables of a file: `--list` and `--check`.
 
-use std::borrow::Cow;
 use std::io::Write;
 
 use super::Tables;
+use crate::compile::Style;
 use crate::diagnostic::{Errors, Result};
-use crate::eval::{Batch, Column};
+use crate::eval::Batch;
 use crate::output::Records;
-use crate::pipeline::records::RecordRun;
-use crate::pipeline::{Cursor, Output, Settings};
+use crate::settings::Settings;
 use crate::table::View;
-use crate::template::Style;
-use crate::text::{joined, printable};
+use crate::wording::joined;
 
 impl Tables {
     /// Writes the name, die, number of rows and columns of each table.
     pub fn list(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
         self.document.require_tables()?;
-        let mut columns = [(); 4].map(|()| Vec::new());
+        let mut listing = Vec::new();
         for (index, name) in self.document.names().enumerate() {
             let described = self.document.shape(index).and_then(|shape| {
                 let views = shape.every_view()?;
@@ -34,21 +32,20 @@ impl Tables {
             });
             let [die, rows, names] =
                 described.unwrap_or_else(|_| ["?", "?", "unreadable: see --check"].map(String::from));
-            columns
-                .iter_mut()
-                .zip([name.into(), die, rows, names])
-                .for_each(|(column, cell)| column.push(Cow::Owned(printable(&cell).into())));
+            listing.push([name.into(), die, rows, names]);
         }
-        let listing = Batch {
-            len: self.document.tables.len(),
-            columns: columns.map(Column::Texts).into(),
-            ..Batch::default()
-        };
-        let records = Records::of_texts(["table", "die", "rows", "columns"]);
-        let settings = &Settings { times: listing.len as u64, ..settings.clone() };
-        let run =
-            RecordRun { settings, records, header: true, cost: Default::default(), is_sequential: true };
-        Output::to(destination, settings, |output| run.write(output, |_| Cursor::new(|| listing.clone())))
+        let (listing, mut records) = (
+            Batch::of_texts(listing),
+            Records::of_texts(settings.format, ["table", "die", "rows", "columns"]),
+        );
+        if settings.is_aligned() {
+            records.align(&listing, true, false);
+        }
+        settings.output(destination, |output| {
+            output.with_page(|page| {
+                records.header(page).and_then(|()| records.write(&listing, 0..listing.len, page))
+            })
+        })
     }
 
     /// Gives the number of tables, or one error that tells of every mistake in them.
@@ -64,16 +61,16 @@ impl Tables {
             for (view, earlier) in views.iter().flatten().zip(0..) {
                 let has_room = earlier == 0 || errors.note(compiler.grow(shape.size())).is_some();
                 if has_room && !errors.is_full() {
-                    errors.note(compiler.deck(
-                        view,
-                        [&view.columns[..]].into_iter(),
-                        None,
-                        (document, Style::Entry),
-                    ));
+                    errors.note(compiler.picker(view, None).map_err(|error| error.concerning(&shape.name)));
+                    errors.note(
+                        compiler
+                            .entries(view, &view.columns, Style::Entry)
+                            .map_err(|error| error.concerning(&shape.name)),
+                    );
                 }
             }
         }
-        errors.note(compiler.follow_links());
+        errors.note(compiler.finish_links());
         errors.into_result().map(|()| self.document.tables.len())
     }
 }

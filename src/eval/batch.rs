@@ -1,57 +1,53 @@
 //! Results are rolled many at a time, as columns.
 
-use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::values::Values;
 use crate::diagnostic::Error;
+use crate::limits::Limits;
 use crate::plan::Cost;
+use crate::texts::{TextId, Texts};
 
-#[derive(Clone, Debug)]
-pub enum Column<'a> {
-    Numbers(Values),
-    /// They are [printable](crate::text::printable) already.
-    Texts(Vec<Cow<'a, str>>),
+/// The default is a column that has not been rolled yet.
+#[derive(Clone, Debug, Default)]
+pub struct Column {
+    pub values: Values,
+    /// Whether the values are the numbers of texts.
+    pub is_text: bool,
 }
 
-impl Column<'_> {
-    pub const EMPTY: Self = Self::Numbers(Values::Small(Vec::new()));
-
-    pub fn numbers(&self) -> &Values {
-        const NONE: &Values = &Values::Small(Vec::new());
-        if let Self::Numbers(values) = self { values } else { NONE }
+impl Column {
+    pub fn numbers(values: impl Into<Values>) -> Self {
+        Self { values: values.into(), is_text: false }
     }
 
-    fn len(&self) -> usize {
-        match self {
-            Self::Numbers(values) => values.len(),
-            Self::Texts(texts) => texts.len(),
+    pub fn texts(ids: Vec<TextId>) -> Self {
+        Self { values: ids.into(), is_text: true }
+    }
+
+    /// Its texts, if it has any.
+    pub fn ids(&self) -> &[TextId] {
+        match &self.values {
+            Values::Small(ids) if self.is_text => ids,
+            _ => &[],
         }
     }
 
-    /// A column that has not been rolled yet stays empty.
-    fn pick(&self, rows: &[u32]) -> Self {
-        match self {
-            _ if self.len() == 0 => Self::EMPTY,
-            Self::Numbers(values) => Self::Numbers(values.pick(rows)),
-            Self::Texts(texts) => Self::Texts(rows.iter().map(|&row| texts[row as usize].clone()).collect()),
-        }
-    }
-
-    fn extend(&mut self, other: &Self, rows: Range<usize>) {
-        match (self, other) {
-            _ if other.len() == 0 => {}
-            (Self::Numbers(values), Self::Numbers(more)) => values.extend(more, rows),
-            (Self::Texts(texts), Self::Texts(more)) => texts.extend_from_slice(&more[rows]),
-            (empty, Self::Texts(more)) => *empty = Self::Texts(more[rows].to_vec()),
-            (Self::Texts(_), Self::Numbers(_)) => {}
+    fn with(&self, part: impl FnOnce(&Values) -> Values) -> Self {
+        if self.values.len() == 0 {
+            Self::default()
+        } else {
+            Self { values: part(&self.values), is_text: self.is_text }
         }
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Batch<'a> {
-    pub columns: Vec<Column<'a>>,
+pub struct Batch {
+    pub columns: Vec<Column>,
+    /// They are [printable](crate::wording::printable) already.
+    pub texts: Arc<Texts>,
     /// How many rows are sound. The columns may be longer.
     pub len: usize,
     /// Why the row after those failed. It is raised only if that row is asked for.
@@ -60,18 +56,70 @@ pub struct Batch<'a> {
     pub work_a_row: u64,
 }
 
-impl Batch<'_> {
-    pub fn pick(&self, rows: &[u32]) -> Self {
-        let columns = self.columns.iter().map(|column| column.pick(rows)).collect();
-        Self { columns, len: rows.len(), fault: self.fault.clone(), work_a_row: self.work_a_row }
+impl Batch {
+    /// For rows that were not rolled, such as those of a listing.
+    pub fn of_texts(rows: impl IntoIterator<Item = impl IntoIterator<Item = impl AsRef<str>>>) -> Self {
+        let (mut texts, mut columns, mut len) = (Texts::default(), Vec::<Vec<TextId>>::new(), 0);
+        for row in rows {
+            for (column, cell) in row.into_iter().enumerate() {
+                columns.resize(columns.len().max(column + 1), Vec::new());
+                columns[column].push(texts.add(&crate::wording::printable(cell.as_ref())));
+            }
+            len += 1;
+        }
+        Self {
+            columns: columns.into_iter().map(Column::texts).collect(),
+            texts: texts.into(),
+            len,
+            ..Self::default()
+        }
     }
 
+    fn with(&self, len: usize, part: impl Fn(&Values) -> Values) -> Self {
+        let columns = self.columns.iter().map(|column| column.with(&part)).collect();
+        Self { columns, texts: self.texts.clone(), len, fault: None, work_a_row: self.work_a_row }
+    }
+
+    pub fn pick(&self, rows: &[u32]) -> Self {
+        Self { fault: self.fault.clone(), ..self.with(rows.len(), |values| values.pick(rows)) }
+    }
+
+    /// The groups of `size` rows that have these numbers.
+    pub fn pick_groups(&self, groups: &[u32], size: usize) -> Self {
+        Self {
+            fault: self.fault.clone(),
+            ..self.with(groups.len() * size, |values| values.pick_groups(groups, size))
+        }
+    }
+
+    pub fn slice(&self, rows: Range<usize>) -> Self {
+        self.with(rows.len(), |values| values.slice(rows.clone()))
+    }
+
+    /// Copies rows of another batch, and their texts.
     pub fn extend(&mut self, other: &Self, rows: Range<usize>) {
-        self.columns.resize(other.columns.len(), Column::EMPTY);
-        self.columns
-            .iter_mut()
-            .zip(&other.columns)
-            .for_each(|(column, more)| column.extend(more, rows.clone()));
+        let literals = other.texts.literals();
+        if self.columns.is_empty() {
+            self.columns.resize(other.columns.len(), Column::default());
+            self.texts = Texts::above(literals.clone()).into();
+        }
+        let (texts, mut scratch) = (Arc::make_mut(&mut self.texts), String::new());
+        for (column, more) in
+            self.columns.iter_mut().zip(&other.columns).filter(|(_, more)| more.values.len() > 0)
+        {
+            column.is_text = more.is_text;
+            if more.is_text {
+                let copy = |&id: &TextId| {
+                    if id < literals.end() { id } else { texts.add(other.texts.get(id, &mut scratch)) }
+                };
+                column.values.extend(
+                    &Values::Small(more.ids()[rows.clone()].iter().map(copy).collect()),
+                    0..rows.len(),
+                );
+            } else {
+                column.values.extend(&more.values, rows.clone());
+            }
+        }
         self.len += rows.len();
         self.work_a_row = other.work_a_row;
     }
@@ -93,10 +141,10 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn of(cost: Cost) -> Self {
+    pub fn of(cost: Cost, limits: Limits) -> Self {
         const WORK_A_BATCH: f64 = (1 << 17) as f64;
         const MOST: u64 = 1 << 12;
-        let rows = if cost.may_pass_a_limit() { 1 } else { (WORK_A_BATCH / cost.work.usual) as u64 };
+        let rows = if cost.may_pass(limits) { 1 } else { (WORK_A_BATCH / cost.work.usual) as u64 };
         Self { full: 1 << rows.clamp(1, MOST).ilog2() }
     }
 

@@ -55,10 +55,9 @@ impl Seed {
         let mut key = [0; 32];
         key[..16].copy_from_slice(&self.key);
         key[16..24].copy_from_slice(&roll.to_le_bytes());
-        key[24] = purpose as u8;
         key[28..]
             .copy_from_slice(&if matches!(purpose, Purpose::Variable) { 0 } else { self.turn }.to_le_bytes());
-        Streams(key)
+        Streams(key).for_purpose(purpose)
     }
 }
 
@@ -75,8 +74,8 @@ pub enum Purpose {
     Layout,
     Variable,
     Condition,
-    /// The columns of a sheet that wait for the row's number.
-    Numbered,
+    /// The columns that wait for the row's number.
+    Late,
     /// The order of a table's rows under `--unique`.
     Order,
 }
@@ -85,6 +84,12 @@ pub enum Purpose {
 pub struct Streams([u8; 32]);
 
 impl Streams {
+    /// The same roll's streams for another purpose.
+    pub fn for_purpose(mut self, purpose: Purpose) -> Self {
+        self.0[24] = purpose as u8;
+        self
+    }
+
     /// The stream of the batch that starts with this result.
     pub fn at(self, result: u64) -> ChaCha8Rng {
         let mut stream = ChaCha8Rng::from_seed(self.0);

@@ -11,7 +11,7 @@ use crate::limits::Limit;
 use crate::number::Number;
 use crate::plan::sampler::{Continuous, Curve, Sampler, Successes, WORK_A_DRAW, Weights};
 
-impl<S: DiceSource> Roller<S> {
+impl<S: DiceSource> Roller<'_, S> {
     pub(super) fn draw(&mut self, distribution: &Sampler, span: Span, lanes: Lanes) -> Result<Values, Limit> {
         self.spend(0, WORK_A_DRAW * lanes.len() as u64)?;
         let values = match distribution {

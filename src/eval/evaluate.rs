@@ -3,9 +3,8 @@
 use super::groups::{positions_by_index, positions_by_value};
 use super::scoring::{combine, fold};
 use super::{DiceSource, Lanes, Roller, Values};
-use crate::diagnostic::{Error, Result, Span};
-use crate::limits::Limit;
-use crate::number::{Arithmetic, Fault, Function, Number, Operator};
+use crate::diagnostic::{Result, Span};
+use crate::number::{Fault, Function, Number, Operator};
 use crate::plan::{Bounds, Node, Plan, Randomness, constants, repeat_count};
 use crate::syntax::tree::Aggregate;
 
@@ -14,13 +13,13 @@ const WORK_A_VISIT: u64 = 2;
 
 /// Where a fault is reported, and what the value that failed is known to lie within.
 #[derive(Clone, Copy)]
-struct Site<'a> {
-    span: Span,
-    bounds: Bounds,
-    lanes: Lanes<'a>,
+pub(super) struct Site<'a> {
+    pub span: Span,
+    pub bounds: Bounds,
+    pub lanes: Lanes<'a>,
 }
 
-impl<S: DiceSource> Roller<S> {
+impl<S: DiceSource> Roller<'_, S> {
     pub fn values(&mut self, plan: &Plan, lanes: Lanes) -> Result<Values> {
         match self.tabulated(plan, lanes)? {
             Some(values) => Ok(values),
@@ -39,7 +38,12 @@ impl<S: DiceSource> Roller<S> {
         self.work(site, 1)?;
         let values = match &plan.node {
             Node::Constant(value) => Values::filled(*value, lanes.len()),
-            Node::Column(index) => lanes.inputs[*index].numbers().pick(lanes.rows),
+            Node::Column(index) => lanes.inputs[*index].values.pick(lanes.rows),
+            Node::RowNumber => self.row_numbers(lanes),
+            Node::Row(rows, die) => self.rows(rows, die, lanes)?.into(),
+            Node::Entry(table, row) => self.entries(site, *table, row)?.into(),
+            Node::Fill(parts) => self.fill(site, parts)?.into(),
+            Node::List { times, item, separator } => self.list(site, times, item, *separator)?.into(),
             Node::Fail(fault) => self.fail_all(site, *fault),
             Node::Chain(start, links) => links.iter().try_fold(first(self, start)?, |left, link| {
                 let right = self.values(&link.operand, lanes)?;
@@ -64,7 +68,9 @@ impl<S: DiceSource> Roller<S> {
             }
             Node::Random(randomness) => self.random(site, randomness)?,
             Node::Computed(recipe, operands) => self.grouped(site, operands, |roller, site, numbers| {
-                roller.spend(0, recipe.work(numbers.len())).map_err(|limit| site.refuse(limit))?;
+                roller
+                    .spend(0, recipe.work(numbers.len()))
+                    .map_err(|limit| roller.error(site.span, limit))?;
                 match recipe.resolve(numbers) {
                     Ok(randomness) => roller.random(site, &randomness),
                     Err(fault) => Ok(roller.fail_all(site, fault)),
@@ -74,9 +80,9 @@ impl<S: DiceSource> Roller<S> {
         Ok(values.within(plan.bounds))
     }
 
-    fn work(&mut self, site: Site, work_a_lane: u64) -> Result<()> {
+    pub(super) fn work(&mut self, site: Site, work_a_lane: u64) -> Result<()> {
         self.spend(0, WORK_A_VISIT + work_a_lane * site.lanes.len() as u64)
-            .map_err(|limit| site.refuse(limit))
+            .map_err(|limit| self.error(site.span, limit))
     }
 
     fn fail_all(&mut self, site: Site, fault: Fault) -> Values {
@@ -122,10 +128,16 @@ impl<S: DiceSource> Roller<S> {
 
     /// The plan's results, which are known to be small indexes.
     pub fn indexes(&mut self, chooser: &Plan, lanes: Lanes) -> Result<Vec<i32>> {
-        Ok(match self.values(chooser, lanes)? {
-            Values::Small(indexes) => indexes,
-            indexes => indexes.iter().map(i32::from_number).collect(),
-        })
+        Ok(self.values(chooser, lanes)?.into_small())
+    }
+
+    fn row_numbers(&self, lanes: Lanes) -> Values {
+        let number =
+            |&row: &u32| self.first_row.saturating_add(u64::from(row) + 1).min(i64::MAX as u64) as i64;
+        match i32::try_from(number(&(self.batch.len as u32))) {
+            Ok(_) => Values::Small(lanes.rows.iter().map(|row| number(row) as i32).collect()),
+            Err(_) => Values::Any(lanes.rows.iter().map(|row| number(row).into()).collect()),
+        }
     }
 
     fn select(&mut self, site: Site, chooser: &Plan, branches: &[Plan]) -> Result<Values> {
@@ -213,7 +225,7 @@ impl<S: DiceSource> Roller<S> {
         let lanes = site.lanes.len();
         let repeats = count.saturating_mul(lanes as u64);
         let stand_ins = if value.cost.stands_for_a_die() { repeats } else { 0 };
-        self.spend(stand_ins, repeats).map_err(|limit| site.refuse(limit))?;
+        self.spend(stand_ins, repeats).map_err(|limit| self.error(site.span, limit))?;
         let at_once = ((WORK_A_ROUND / (value.cost.work.usual * lanes as f64)) as usize).max(1);
         let mut gathered = None;
         for done in (0..count as usize).step_by(at_once) {
@@ -237,12 +249,6 @@ impl<S: DiceSource> Roller<S> {
             Randomness::Pool(pool) => self.pool::<Number>(pool, span, lanes),
             Randomness::Draw(distribution) => self.draw(distribution, span, lanes),
         }
-        .map_err(|limit| site.refuse(limit))
-    }
-}
-
-impl Site<'_> {
-    fn refuse(self, limit: Limit) -> Error {
-        Error::at(self.span, limit)
+        .map_err(|limit| self.error(site.span, limit))
     }
 }

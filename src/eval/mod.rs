@@ -13,24 +13,22 @@ pub mod scoring;
 mod tabulate;
 #[cfg(test)]
 mod tests;
+mod text;
 mod throw;
 pub mod trace;
 mod values;
-
-use std::ops::Range;
 
 use rand_chacha::ChaCha8Rng;
 
 pub use batch::{Batch, Column, Schedule};
 pub use dice_source::{DiceSource, Purpose, Seed, Streams};
-pub use groups::positions_by_index;
 use trace::{Detail, Trace};
 pub use values::{Total, Values};
 
 use crate::diagnostic::{Error, Result, Span};
-use crate::limits::{self, Limit};
-use crate::number::Number;
-use crate::plan::Plan;
+use crate::limits::Limit;
+use crate::plan::{Plan, Resources};
+use crate::texts::Texts;
 
 /// The results that a node is asked for.
 #[derive(Clone, Copy)]
@@ -38,7 +36,7 @@ pub struct Lanes<'a> {
     /// For each, the row of the batch that it goes into. Repeats put several in one row.
     pub rows: &'a [u32],
     /// The variables, by row.
-    pub inputs: &'a [Column<'a>],
+    pub inputs: &'a [Column],
 }
 
 impl Lanes<'_> {
@@ -51,113 +49,118 @@ impl Lanes<'_> {
     }
 }
 
-/// Rolls one batch.
-pub struct Roller<S = ChaCha8Rng> {
+/// Rolls columns for one batch.
+pub struct Roller<'a, S = ChaCha8Rng> {
+    resources: &'a Resources,
     source: S,
-    size: u64,
+    /// The columns so far.
+    batch: Batch,
+    /// How many rows of the run come before the batch.
+    first_row: u64,
+    texts: Texts,
     dice: u64,
     work: u64,
     /// The first row that failed, and why.
     fault: Option<(u32, Error)>,
     trace: Option<Trace>,
+    /// The column or table that a message names.
+    subject: Option<&'a str>,
+    links_followed: usize,
 }
 
-impl Roller {
-    /// For these results, which are one batch of a schedule.
-    pub fn for_batch(streams: Streams, results: Range<u64>, detail: Option<Detail>) -> Self {
-        Self::new(streams.at(results.start), (results.end - results.start) as usize, detail)
-    }
-}
-
-impl<S: DiceSource> Roller<S> {
-    /// With a `detail`, it keeps a record of the dice.
-    pub fn new(source: S, size: usize, detail: Option<Detail>) -> Self {
-        Self {
+impl<'a, S: DiceSource> Roller<'a, S> {
+    /// Starts a batch of so many rows.
+    pub fn new(resources: &'a Resources, source: S, len: usize) -> Self {
+        Self::resuming(
+            resources,
             source,
-            size: size as u64,
-            dice: 0,
-            work: 0,
+            Batch { len, texts: resources.literals.clone(), ..Batch::default() },
+            0,
+        )
+    }
+
+    /// Goes on with a batch that has some of its columns.
+    pub fn resuming(resources: &'a Resources, source: S, batch: Batch, first_row: u64) -> Self {
+        let texts = Texts::above(batch.texts.clone());
+        let (dice, work, links_followed) = (0, 0, 0);
+        Self {
+            resources,
+            source,
+            batch,
+            first_row,
+            texts,
+            dice,
+            work,
             fault: None,
-            trace: detail.map(|detail| Trace::new(detail, size)),
+            trace: None,
+            subject: None,
+            links_followed,
         }
     }
 
-    /// Runs `roll` on every row. It adds columns to those that it is given.
-    pub fn batch<'a>(
-        mut self,
-        mut columns: Vec<Column<'a>>,
-        roll: impl FnOnce(&mut Self, &[u32], &mut Vec<Column<'a>>) -> Result<()>,
-    ) -> Batch<'a> {
-        let rows: Vec<u32> = (0..self.size as u32).collect();
-        if let Err(limit) = roll(&mut self, &rows, &mut columns) {
-            self.fail(0, || limit);
-        }
-        let (len, fault) = self.fault.map(|(row, fault)| (row as usize, fault.failed())).unzip();
-        Batch {
-            columns,
-            len: len.unwrap_or(rows.len()),
-            fault,
-            work_a_row: self.work.div_ceil(self.size.max(1)),
-        }
+    /// With a `detail`, it keeps a trace of the dice.
+    pub fn tracing(self, detail: Option<Detail>) -> Self {
+        Self { trace: detail.map(|detail| Trace::new(detail, self.batch.len)), ..self }
     }
 
-    /// A batch that has one more column: the plan's.
-    pub fn column<'a>(self, plan: &Plan, inputs: Vec<Column<'a>>) -> Batch<'a> {
-        self.batch(inputs, |roller, rows, columns| {
-            let values = roller.values(plan, Lanes { rows, inputs: columns })?;
-            columns.push(Column::Numbers(values));
-            Ok(())
-        })
+    /// Rolls the plan for every row, as the column of this index. It may read the others.
+    pub fn roll(&mut self, index: usize, plan: &Plan, subject: Option<&'a str>) {
+        let mut values = Values::default();
+        if self.fault.as_ref().map_or(self.batch.len, |(row, _)| *row as usize) > 0 {
+            // Each column may use all the dice. The work is counted for the whole row.
+            (self.subject, self.dice) = (subject, 0);
+            let (columns, rows) =
+                (std::mem::take(&mut self.batch.columns), Vec::from_iter(0..self.batch.len as u32));
+            match self.values(plan, Lanes { rows: &rows, inputs: &columns }) {
+                Ok(rolled) => values = rolled,
+                Err(limit) => self.fault = Some((0, limit)),
+            }
+            self.batch.columns = columns;
+        }
+        self.set(index, Column { values, is_text: plan.is_text() });
     }
 
-    pub fn fail(&mut self, row: u32, error: impl FnOnce() -> Error) {
-        if self.fault.as_ref().is_none_or(|(first, _)| row < *first) {
-            self.fault = Some((row, error()));
-        }
+    pub fn set(&mut self, index: usize, column: Column) {
+        self.batch.columns.resize(self.batch.columns.len().max(index + 1), Column::default());
+        self.batch.columns[index] = column;
+    }
+
+    /// What has been rolled since it was last asked, if it keeps a trace. With it come the
+    /// columns, and the place to put its description.
+    pub fn take_trace(&mut self) -> Option<(Trace, &[Column], &mut Texts)> {
+        Some((self.trace.as_mut()?.take(), &self.batch.columns, &mut self.texts))
+    }
+
+    pub fn finish(self) -> Batch {
+        let Self { mut batch, texts, work, fault, .. } = self;
+        batch.texts = texts.into();
+        batch.work_a_row += work.div_ceil(batch.len.max(1) as u64);
+        fault.into_iter().for_each(|(row, fault)| batch.fail_at(row as usize, fault.failed()));
+        batch
+    }
+
+    fn error(&self, span: Span, problem: impl miette::Diagnostic) -> Error {
+        self.subject
+            .into_iter()
+            .fold(self.resources.sources.locate(Error::at(span, problem)), Error::concerning)
     }
 
     fn fail_at(&mut self, row: u32, span: Span, problem: impl miette::Diagnostic) {
-        self.fail(row, || Error::at(span, problem));
-    }
-
-    /// Runs `roll`, and passes whatever newly goes wrong in it through `explain`.
-    pub fn explaining<T>(
-        &mut self,
-        explain: impl Fn(Error) -> Error,
-        roll: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let before = self.fault.as_ref().map(|(row, _)| *row);
-        let outcome = roll(self);
-        if let Some((row, error)) = self.fault.take_if(|(row, _)| before != Some(*row)) {
-            self.fault = Some((row, explain(error)));
+        if self.fault.as_ref().is_none_or(|(first, _)| row < *first) {
+            self.fault = Some((row, self.error(span, problem)));
         }
-        outcome.map_err(explain)
     }
 
     /// Counts work before it is done. The schedule gives a batch of its own to any result that
     /// could pass a limit.
-    pub fn spend(&mut self, dice: u64, work: u64) -> Result<(), Limit> {
-        self.dice = self.dice.saturating_add(dice);
-        self.work = self.work.saturating_add(work);
-        match self.size {
-            rows if self.dice > rows * limits::DICE => Err(Limit::Dice),
-            rows if self.work > rows * limits::WORK => Err(Limit::Work),
-            _ => Ok(()),
-        }
+    fn spend(&mut self, dice: u64, work: u64) -> Result<(), Limit> {
+        (self.dice, self.work) = (self.dice.saturating_add(dice), self.work.saturating_add(work));
+        let rows = self.batch.len as f64;
+        self.resources.limits.check(self.dice as f64 / rows, self.work as f64 / rows)
     }
 
-    /// Starts on another result of the same row: dice are counted anew, and steps are not.
-    pub fn next_result(&mut self) {
-        self.dice = 0;
-    }
-
-    /// What has been rolled since it was last asked, if it keeps a trace.
-    pub fn take_trace(&mut self) -> Option<Trace> {
-        self.trace.as_mut().map(Trace::take)
-    }
-
-    /// Runs `roll` without keeping a record of it.
-    pub fn untraced<T>(&mut self, roll: impl FnOnce(&mut Self) -> T) -> T {
+    /// Runs `roll` without keeping a trace of it.
+    fn untraced<T>(&mut self, roll: impl FnOnce(&mut Self) -> T) -> T {
         let trace = self.trace.take();
         let outcome = roll(self);
         self.trace = trace;
@@ -166,12 +169,9 @@ impl<S: DiceSource> Roller<S> {
 }
 
 /// One result of a plan that has no columns in it.
-pub fn once(plan: &Plan, stream: impl FnOnce() -> ChaCha8Rng) -> Result<Number> {
-    plan.to_constant().map_or_else(
-        || match Roller::new(stream(), 1, None).column(plan, Vec::new()) {
-            Batch { fault: Some(fault), .. } => Err(fault),
-            batch => Ok(batch.columns[0].numbers().get(0)),
-        },
-        Ok,
-    )
+pub fn once(plan: &Plan, resources: &Resources, source: impl DiceSource) -> Result<Batch> {
+    let mut roller = Roller::new(resources, source, 1);
+    roller.roll(0, plan, None);
+    let batch = roller.finish();
+    batch.fault.clone().map_or(Ok(batch), Err)
 }

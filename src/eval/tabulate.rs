@@ -26,7 +26,7 @@ fn is_slow(plan: &Plan) -> bool {
     }
 }
 
-impl<S: DiceSource> Roller<S> {
+impl<S: DiceSource> Roller<'_, S> {
     /// `None` unless the plan depends on just one roll, which has few results.
     pub(super) fn tabulated(&mut self, plan: &Plan, lanes: Lanes) -> Result<Option<Values>> {
         const FEWEST_LANES: usize = 64;

@@ -129,9 +129,12 @@ fn repeats_are_separate_rolls() {
     ]);
 }
 
-fn batch(notation: &str, size: usize) -> Batch<'static> {
+fn batch(notation: &str, size: usize) -> Batch {
     let stream = Seed::new(notation).streams(0, Purpose::Results).at(0);
-    Roller::new(stream, size, None).column(&plan(notation).unwrap(), Vec::new())
+    let resources = Resources::default();
+    let mut roller = Roller::new(&resources, stream, size);
+    roller.roll(0, &plan(notation).unwrap(), None);
+    roller.finish()
 }
 
 /// Whether a count is within six standard deviations of what its chance would give.
@@ -146,7 +149,7 @@ fn every_face_is_as_likely_whatever_the_width_of_the_word() {
     for sides in [3i64, 6, 255, 3 << 12, 3 << 28, 3 << 61] {
         let results = batch(&format!("d{sides}"), 300_000);
         let faces: Vec<i64> =
-            results.columns[0].numbers().iter().map(|face| face.to_i64().unwrap() - 1).collect();
+            results.columns[0].values.iter().map(|face| face.to_i64().unwrap() - 1).collect();
         for third in 0..3 {
             let by_remainder = faces.iter().filter(|&face| face % 3 == third).count();
             let by_size = faces.iter().filter(|&face| face / (sides / 3) == third).count();
@@ -182,7 +185,7 @@ fn a_batch_fits_the_enumeration_of_single_rolls() {
         let mut counts = BTreeMap::from_iter(expected.chances.keys().map(|&result| (result, 0)));
         let results = batch(roll, TRIES);
         assert!(results.fault.is_none() || expected.unseen > 0.0);
-        results.columns[0].numbers().iter().for_each(|result| *counts.entry(result).or_default() += 1);
+        results.columns[0].values.iter().for_each(|result| *counts.entry(result).or_default() += 1);
         for (result, seen) in counts {
             let least = expected.chance(result);
             let nearest = (seen as f64 / TRIES as f64).clamp(least, least + expected.unseen);

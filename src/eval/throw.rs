@@ -14,7 +14,7 @@ use crate::syntax::pool::{Explosion, Reroll};
 /// Which of the original dice each new one belongs to. `None` for the originals themselves.
 type Origins<'a> = Option<&'a [u32]>;
 
-impl<S: DiceSource> Roller<S> {
+impl<S: DiceSource> Roller<'_, S> {
     pub(super) fn pool<V: Arithmetic>(
         &mut self,
         pool: &Pool,

@@ -17,6 +17,13 @@ pub enum Detail {
     /// A pool of over 100 dice shrinks to its count and total.
     Brief,
     EveryDie,
+    /// Every die, up to the limit on listing them.
+    UpToLimit,
+}
+
+impl Detail {
+    /// The most dice of one pool that text lists.
+    pub const BRIEF: u64 = 100;
 }
 
 #[derive(Debug)]
@@ -53,6 +60,15 @@ pub struct Die {
     /// Its value once rerolls and explosions were over.
     pub landed: Number,
     pub fate: Fate,
+}
+
+impl Die {
+    pub fn value(&self) -> Number {
+        match self.fate {
+            Fate::Dropped => self.landed,
+            Fate::Kept(value) | Fate::Counted(value) => value,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +111,7 @@ impl Log {
 }
 
 impl Trace {
-    pub(super) fn new(detail: Detail, rows: usize) -> Self {
+    pub fn new(detail: Detail, rows: usize) -> Self {
         Self { detail, rows, rolls: Vec::new(), dice: Vec::new(), throws: Vec::new(), listed: Vec::new() }
     }
 
@@ -105,7 +121,7 @@ impl Trace {
     }
 
     pub(super) fn lists(&self, count: u64) -> bool {
-        count <= if self.detail == Detail::Brief { 100 } else { limits::LISTED_DICE }
+        count <= if self.detail == Detail::Brief { Detail::BRIEF } else { limits::LISTED_DICE }
     }
 
     fn add(&mut self, entry: TracedRoll) -> Result<(), Limit> {
@@ -207,7 +223,7 @@ impl PartialEq for Followed {
 
 impl Eq for Followed {}
 
-impl<S: DiceSource> Roller<S> {
+impl<S: DiceSource> Roller<'_, S> {
     /// Adds an entry for each lane. A row that has failed needs no more.
     fn trace_each(
         &mut self,

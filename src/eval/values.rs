@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::positions::positions;
 use crate::diagnostic::Error;
 use crate::number::{Arithmetic, Fault, Number, Operator, Precision};
 use crate::plan::Bounds;
@@ -24,6 +25,12 @@ macro_rules! with_values {
             Values::Any($inner) => $body,
         }
     };
+}
+
+impl Default for Values {
+    fn default() -> Self {
+        Self::Small(Vec::new())
+    }
 }
 
 impl From<Vec<i16>> for Values {
@@ -95,6 +102,37 @@ impl Values {
 
     pub fn pick(&self, indexes: &[u32]) -> Self {
         with_values!(self, values => indexes.iter().map(|&index| values[index as usize]).collect::<Vec<_>>().into())
+    }
+
+    pub fn pick_groups(&self, groups: &[u32], size: usize) -> Self {
+        with_values!(self, values => {
+            let mut picked = Vec::with_capacity(groups.len() * size);
+            // Neighbours are copied together.
+            for run in groups.chunk_by(|one, next| one + 1 == *next) {
+                picked.extend_from_slice(&values[run[0] as usize * size..][..run.len() * size]);
+            }
+            picked.into()
+        })
+    }
+
+    /// Where the first `len` values are not 0.
+    pub fn true_positions(&self, len: usize) -> Vec<u32> {
+        match self {
+            Self::Small(values) => positions(&values[..len], |value| value != 0),
+            _ => (0..len as u32).filter(|&index| self.get(index as usize) != Number::ZERO).collect(),
+        }
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        with_values!(self, values => values[range].to_vec().into())
+    }
+
+    /// For values that are known to be small and whole.
+    pub fn into_small(self) -> Vec<i32> {
+        match self {
+            Self::Small(values) => values,
+            values => values.iter().map(i32::from_number).collect(),
+        }
     }
 
     /// Sorts each group of `size` among the first `len` from high to low.

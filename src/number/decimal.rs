@@ -6,7 +6,8 @@ use super::{Fault, Number, Repr, binary_fraction};
 use crate::limits::{self, Limit};
 
 /// Which way to round.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Rounding {
     /// Towards minus infinity.
     Down,
@@ -36,6 +37,15 @@ impl Precision {
 
     pub(crate) fn leaves_whole_numbers(self) -> bool {
         matches!(self.0, None | Some((0, _)))
+    }
+
+    /// Gives `take` the digits that the number is printed as.
+    pub(crate) fn print(self, value: Number, take: impl FnOnce(&str)) {
+        match (value.to_i64().filter(|_| self.leaves_whole_numbers()), self.0) {
+            (Some(whole), _) => take(itoa::Buffer::new().format(whole)),
+            (None, Some((places, rounding))) => take(&Decimal::rounded(value, places, rounding).to_string()),
+            (None, None) => take(&value.to_string()),
+        }
     }
 
     /// The value that totals, conditions and odds take a result to have.

@@ -144,7 +144,7 @@ impl<W: Weight> Distribution<W> {
     /// So many independent rolls, 1 or more, joined by the operator.
     pub fn repeat(&self, operator: Operator, times: u64, budget: &mut Budget) -> Solved<Self> {
         if times > limits::DICE {
-            return Err(Fault::Limit(limits::Limit::Dice).into());
+            return Err(Fault::Limit(limits::Limit::Dice(limits::DICE)).into());
         }
         budget.afford(1.0, self.total.words_of_power(times))?;
         let on_lattice = |budget: &mut Budget| {

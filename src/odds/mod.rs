@@ -1,4 +1,4 @@
-//! The chance of each result of a plan: exact where that is affordable, and sampled elsewhere.
+//! The exact chance of each result of a program. This is mathematics only: it neither rolls nor reports.
 
 pub mod budget;
 mod distribution;
@@ -7,12 +7,10 @@ mod keep;
 mod lattice;
 mod median;
 mod pool;
-mod sample;
 mod solve;
 mod support;
 #[cfg(test)]
 mod tests;
-mod variables;
 pub mod weight;
 mod whole;
 
@@ -20,26 +18,24 @@ use dashu_int::UBig;
 
 use budget::{Budget, Unsolved, can_fail};
 use float::Float;
+use solve::solve;
 pub use support::Support;
 
 use crate::diagnostic::{Error, Result};
-use crate::eval::Streams;
 use crate::limits;
-use crate::number::{Arithmetic, Number, Operator, Precision};
-use crate::pipeline::Settings;
-use crate::plan::Plan;
-use crate::syntax::tree::Expr;
-use crate::text::thousands;
+use crate::number::{Arithmetic, Number, Operator};
+use crate::plan::{Program, Resources};
+use crate::wording::thousands;
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
     #[error(
         "exact odds may have at most {} outcomes and take at most {} steps",
         thousands(limits::OUTCOMES),
-        thousands(limits::ODDS_WORK)
+        thousands(*.0)
     )]
     #[diagnostic(help("leave out --exact, or roll fewer dice"))]
-    TooCostly,
+    TooCostly(u64),
     #[error("a continuous roll has no exact odds")]
     #[diagnostic(help("leave out --exact to sample it"))]
     Continuous,
@@ -90,83 +86,67 @@ pub enum Method {
     },
 }
 
-/// A roll, ready to be asked about.
-pub struct Question {
-    plan: Plan,
-    /// The rolled variables that it uses, as its columns.
-    variables: Vec<Plan>,
-    precision: Precision,
+/// The odds of a program's last column. `None` if they cannot be worked out, and must be sampled.
+pub fn exact(program: &Program, resources: &Resources) -> Result<Option<Odds>> {
+    let work = resources.limits.odds_work;
+    match solve::<Float>(program, &mut Budget::new(work)) {
+        Ok(distribution) => {
+            let outcomes = distribution.chances();
+            let exactly = || solve::<UBig>(program, &mut Budget::new(work / 3)).ok();
+            let median = match median::is_unclear(&outcomes).then(exactly).flatten() {
+                Some(exact) => median::of_weights(&exact),
+                None => median::of_chances(&outcomes),
+            };
+            Ok(Some(Odds::new(outcomes, median, Method::Exact)))
+        }
+        Err(Unsolved::TooCostly | Unsolved::Continuous) => Ok(None),
+        Err(unsolved) => Err(refusal(unsolved, program, resources)),
+    }
 }
 
-impl Question {
-    pub fn new(expr: &Expr, settings: &Settings) -> Result<Self> {
-        let mut variables = Vec::new();
-        let scope = settings.scope_with(|_, plan| {
-            if plan.to_constant().is_some() {
-                return Ok(plan);
-            }
-            if variables.len() == limits::NESTING {
-                return Err(Error::new(limits::Limit::Nesting));
-            }
-            let column = Plan::column(variables.len(), plan.bounds);
-            variables.push(plan);
-            Ok(column)
-        })?;
-        let mut plan = Plan::of(expr, &scope)?;
-        for plan in variables.iter_mut().chain([&mut plan]) {
-            variables::treat_as_constants(plan);
-        }
-        for index in (0..variables.len()).rev() {
-            if !variables[index + 1..].iter().chain([&plan]).any(|user| user.reads(&|column| column == index))
-            {
-                variables[index] = Plan::constant(Number::ZERO, plan.span);
-            }
-        }
-        Ok(Self { plan, variables, precision: settings.precision })
-    }
+/// The same with whole-number weights, or a refusal.
+pub fn weighed(program: &Program, resources: &Resources) -> Result<Odds> {
+    let distribution = solve::<UBig>(program, &mut Budget::new(resources.limits.odds_work));
+    let distribution = distribution.map_err(|unsolved| refusal(unsolved, program, resources))?;
+    let odds = Odds::new(distribution.chances(), median::of_weights(&distribution), Method::Exact);
+    let weights = distribution.outcomes.into_iter().map(|(_, weight)| weight).collect();
+    Ok(Odds { weights: Some((weights, distribution.total)), ..odds })
+}
 
-    /// Exact if it can be, and else sampled.
-    pub fn odds(&self, streams: Streams) -> Result<Odds> {
-        match solve::solve::<Float>(self, &mut Budget::new(limits::ODDS_WORK)) {
-            Ok(distribution) => {
-                let outcomes = distribution.chances();
-                let exactly = || solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_WORK / 3)).ok();
-                let median = match median::is_unclear(&outcomes).then(exactly).flatten() {
-                    Some(exact) => median::of_weights(&exact),
-                    None => median::of_chances(&outcomes),
-                };
-                Ok(Odds::new(outcomes, median, Method::Exact))
-            }
-            Err(Unsolved::TooCostly | Unsolved::Continuous) => sample::sample(self, streams),
-            Err(stop) => Err(self.refusal(stop)),
-        }
-    }
+/// The lowest and highest results, if they are quickly found.
+pub fn range(program: &Program, resources: &Resources) -> Option<(Number, Number)> {
+    let distribution = solve::<Float>(program, &mut Budget::new(resources.limits.odds_work / 10)).ok()?;
+    Some((distribution.outcomes.first()?.0, distribution.outcomes.last()?.0))
+}
 
-    /// Exact, with whole-number weights.
-    pub fn weighed_odds(&self) -> Result<Odds> {
-        let distribution = solve::solve::<UBig>(self, &mut Budget::new(limits::ODDS_WORK))
-            .map_err(|stop| self.refusal(stop))?;
-        let odds = Odds::new(distribution.chances(), median::of_weights(&distribution), Method::Exact);
-        let weights = distribution.outcomes.into_iter().map(|(_, weight)| weight).collect();
-        Ok(Odds { weights: Some((weights, distribution.total)), ..odds })
-    }
-
-    /// The lowest and highest results, if they are quickly found.
-    pub fn range(&self) -> Option<(Number, Number)> {
-        let distribution = solve::solve::<Float>(self, &mut Budget::new(limits::ODDS_WORK / 10)).ok()?;
-        Some((distribution.outcomes.first()?.0, distribution.outcomes.last()?.0))
-    }
-
-    fn refusal(&self, stop: Unsolved) -> Error {
-        match stop {
-            Unsolved::TooCostly => Error::at(self.plan.span, Problem::TooCostly),
-            Unsolved::Continuous => Error::at(self.plan.span, Problem::Continuous),
-            Unsolved::Fails(fault, span) => can_fail(Error::at(span.unwrap_or(self.plan.span), fault)),
-        }
-    }
+fn refusal(unsolved: Unsolved, program: &Program, resources: &Resources) -> Error {
+    let whole = program.columns[program.last()].plan.span;
+    resources.sources.locate(match unsolved {
+        Unsolved::TooCostly => Error::at(whole, Problem::TooCostly(resources.limits.odds_work)),
+        Unsolved::Continuous => Error::at(whole, Problem::Continuous),
+        Unsolved::Fails(fault, span) => can_fail(Error::at(span.unwrap_or(whole), fault)),
+    })
 }
 
 impl Odds {
+    /// From one or more results that were rolled.
+    pub(crate) fn of_sample(mut results: Vec<Number>, may_fail: bool) -> Self {
+        results.sort_unstable();
+        let outcome = |same: &[Number]| Outcome {
+            value: same[0],
+            probability: same.len() as f64 / results.len() as f64,
+        };
+        let outcomes = results.chunk_by(|one, other| one == other).map(outcome).collect();
+        Self {
+            may_fail,
+            ..Self::new(
+                outcomes,
+                median::of_sample(&results),
+                Method::Sampled { rolls: results.len() as u64 },
+            )
+        }
+    }
+
     /// A roll that cannot fail has at least one outcome, and its median lies among them.
     fn new(outcomes: Vec<Outcome>, median: Number, method: Method) -> Self {
         // Measuring from the median keeps the digits that a large constant would swallow.

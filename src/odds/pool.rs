@@ -27,7 +27,7 @@ fn worth(steps: &[Step], die: Number) -> Result<Number, Fault> {
 pub fn distribution<W: Weight>(pool: &Pool, budget: &mut Budget) -> Solved<Distribution<W>> {
     match pool.count {
         0 => return Ok(Distribution::certain(Number::ZERO)),
-        count if count > limits::DICE => return Err(Fault::Limit(Limit::Dice).into()),
+        count if count > limits::DICE => return Err(Fault::Limit(Limit::Dice(limits::DICE)).into()),
         _ => {}
     }
     let throw = one_throw::<W>(pool, budget)?;

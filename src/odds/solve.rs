@@ -1,22 +1,30 @@
 //! The exact odds of each node of a plan.
 
-use super::Question;
 use super::budget::{Budget, Solved, Unsolved, check_outcomes};
 use super::distribution::{Distribution, Mixture};
 use super::pool;
 use super::weight::Weight;
+use crate::limits;
 use crate::number::{Arithmetic, Number, Operator};
 use crate::plan::sampler::Sampler;
-use crate::plan::{Node, Plan, Randomness, repeat_count};
+use crate::plan::{Column, Node, Plan, Program, Randomness, repeat_count};
 use crate::syntax::tree::Aggregate;
 
-pub fn solve<W: Weight>(question: &Question, budget: &mut Budget) -> Solved<Distribution<W>> {
+pub fn solve<W: Weight>(program: &Program, budget: &mut Budget) -> Solved<Distribution<W>> {
+    let (result, variables) = (&program.columns[program.last()], &program.columns[..program.last()]);
+    if variables.len() > limits::NESTING {
+        return Err(Unsolved::TooCostly);
+    }
     let mut solver = Solver { budget, variables: Vec::new() };
-    let distribution = solver.over_variables(question)?;
-    match question.precision.places() {
-        Some(_) => distribution.map(|value| question.precision.round(value), solver.budget),
+    let distribution = solver.over_variables(&program.columns)?;
+    match result.precision.places() {
+        Some(_) => distribution.map(|value| result.precision.round(value), solver.budget),
         None => Ok(distribution),
     }
+}
+
+pub fn solve_plan<W: Weight>(plan: &Plan, budget: &mut Budget) -> Solved<Distribution<W>> {
+    Solver { budget, variables: Vec::new() }.distribution(plan)
 }
 
 struct Solver<'a> {
@@ -27,13 +35,16 @@ struct Solver<'a> {
 
 impl Solver<'_> {
     /// A variable has one value throughout a roll, so each of its values is a case of its own.
-    fn over_variables<W: Weight>(&mut self, question: &Question) -> Solved<Distribution<W>> {
-        let Some(variable) = question.variables.get(self.variables.len()) else {
-            return self.distribution(&question.plan);
-        };
-        self.mixed(std::slice::from_ref(variable), |solver, value| {
+    fn over_variables<W: Weight>(&mut self, columns: &[Column]) -> Solved<Distribution<W>> {
+        let (index, variable, later) = (self.variables.len(), &columns[0].plan, &columns[1..]);
+        if later.is_empty() {
+            return self.distribution(variable);
+        }
+        let is_used = later.iter().any(|user| user.plan.reads(&|column| column == index));
+        let unused = Plan::constant(Number::ZERO, variable.span);
+        self.mixed(std::slice::from_ref(if is_used { variable } else { &unused }), |solver, value| {
             solver.variables.extend(value);
-            let distribution = solver.over_variables(question);
+            let distribution = solver.over_variables(later);
             solver.variables.pop();
             distribution
         })
@@ -48,6 +59,9 @@ impl Solver<'_> {
         match node {
             Node::Constant(value) => Ok(Distribution::certain(*value)),
             Node::Column(index) => Ok(Distribution::certain(self.variables[*index])),
+            Node::RowNumber | Node::Row(..) | Node::Entry(..) | Node::Fill(_) | Node::List { .. } => {
+                Err(Unsolved::TooCostly)
+            }
             Node::Fail(fault) => Err((*fault).into()),
             Node::Chain(first, links) => links.iter().try_fold(self.distribution(first)?, |left, link| {
                 left.combine(link.operator, &self.distribution(&link.operand)?, self.budget)

@@ -2,8 +2,7 @@
 
 use super::budget::Budget;
 use super::float::Float;
-use super::{Question, solve};
-use crate::number::Precision;
+use super::solve::solve_plan;
 use crate::plan::faces::Faces;
 use crate::plan::pool::Pool;
 use crate::plan::{Node, Plan, Randomness};
@@ -37,10 +36,8 @@ impl Support {
             let chance = (high.abs_diff(*low) as f64 + 1.0).recip();
             return Some(Self { intervals: vec![(*low, *high, chance)], is_exact: true, effort: 0 });
         }
-        let question =
-            Question { plan: plan.clone(), variables: Vec::new(), precision: Precision::default() };
         let mut budget = Budget::new(WORK);
-        let distribution = (!plan.reads(&|_| true)).then(|| solve::solve::<Float>(&question, &mut budget));
+        let distribution = (!plan.reads(&|_| true)).then(|| solve_plan::<Float>(plan, &mut budget));
         let effort = (WORK - budget.left()) as usize / 50;
         let Some(Ok(distribution)) = distribution else {
             let intervals = vec![(plan.bounds.low as i64, plan.bounds.high as i64, 0.0)];

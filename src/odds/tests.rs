@@ -4,15 +4,22 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::*;
+use crate::compile::{Compiler, Context};
 use crate::eval::Purpose;
+use crate::eval::Seed;
+use crate::question;
 use crate::syntax::parse_expression;
 use crate::testing::{check_rolls, seeded};
-use crate::{eval::Seed, pipeline::Settings};
 
 fn both_ways(notation: &str) -> [Result<Odds>; 2] {
-    let settings = Settings::new(Seed::new(""));
-    let question = Question::new(&parse_expression(notation, 0).unwrap(), &settings).unwrap();
-    [question.odds(settings.seed.streams(0, Purpose::Results)), question.weighed_odds()]
+    let context = Context::default();
+    let mut compiler = Compiler::new(&context, Default::default(), Default::default(), None);
+    compiler.add_result(&parse_expression(notation, 0).unwrap()).unwrap();
+    let (program, resources) = (compiler.take_program(None).unwrap(), &compiler.resources);
+    [
+        question::odds(&program, resources, Seed::new("").streams(0, Purpose::Results)),
+        weighed(&program, resources),
+    ]
 }
 
 fn is_close(one: f64, other: f64) -> bool {
@@ -91,12 +98,11 @@ fn the_median_is_right_among_very_many_or_very_large_results() {
 
 #[test]
 fn a_range_that_a_variable_can_cross_has_no_odds() {
-    let mut settings = Settings::new(Seed::new(""));
-    settings.variables.push("a=d6".into());
+    let mut context = Context::default();
+    context.set("a=d6").unwrap();
     for (roll, has_odds) in [("5~@a", false), ("1+(5.0~(@a+1))", false), ("1~@a", true), ("5~(@a+d2)", true)]
     {
-        let question = Question::new(&parse_expression(roll, 0).unwrap(), &settings).unwrap();
-        assert_eq!(question.odds(settings.seed.streams(0, Purpose::Results)).is_ok(), has_odds, "{roll}");
+        assert_eq!(crate::roll::Roll::parse_in(roll, &context).unwrap().odds().is_ok(), has_odds, "{roll}");
     }
 }
 

@@ -2,19 +2,24 @@
 
 use std::ops::Range;
 
+use unicode_width::UnicodeWidthStr;
+
 use super::slots::{Cells, Slot};
-use super::{Dialect, Format, Frame, Page};
+use super::{Buffer, Dialect, Format, Frame, Page, RowWriter};
 use crate::diagnostic::{Error, Result};
-use crate::eval::{Batch, Column, Total, Values};
+use crate::eval::{Batch, Total, Values};
 use crate::limits::{self, Limit};
-use crate::number::Precision;
+use crate::number::{Number, Precision};
 use crate::plan::Bounds;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Grid<'a> {
     pub roll: &'a str,
     pub label: Option<Label<'a>>,
+    /// Which column of a batch holds the results. Their dice, if shown, are in the next.
+    pub column: usize,
     pub bounds: Bounds,
+    pub is_text: bool,
     pub grids: u64,
     pub rows: u64,
     pub columns: u64,
@@ -40,6 +45,22 @@ impl Grid<'_> {
     /// How many results `--sort` and `--total` take together: a row, or else the one column.
     pub fn group(&self) -> u64 {
         if self.columns == 1 { self.rows } else { self.columns }
+    }
+
+    /// The width of the widest result. A long run is judged by its start and its bounds.
+    pub fn width(&self, start: &Batch, precision: Precision) -> usize {
+        let Some(results) = start.columns.get(self.column) else { return 0 };
+        if self.is_text {
+            let widths = results.ids().iter().map(|&text| start.texts.get(text, &mut String::new()).width());
+            return widths.max().unwrap_or_default().min(super::WIDEST_TEXT);
+        }
+        let mut scratch = Buffer::default();
+        let mut width_of = |value| scratch.width_of(value, precision);
+        let seen = results.values.iter().take(start.len).map(&mut width_of).max().unwrap_or_default();
+        let Bounds { low, high, whole } = self.bounds;
+        let places = if whole || precision.places().is_some() { 0 } else { 5 };
+        let bounded = width_of(Number::whole(low as i64)).max(width_of(Number::whole(high as i64))) + places;
+        if start.len as u64 == self.results() { seen } else { bounded.clamp(seen, seen + 2) }
     }
 }
 
@@ -68,8 +89,10 @@ impl<'a> GridWriter<'a> {
         }
         let slots = [Slot::new(width, frame.separator.clone()), Slot::new(width, next_line)];
         let Bounds { low, high, .. } = grid.bounds;
-        let is_worth_listing =
-            grid.bounds.is_small() && !grid.show && high - low < grid.results().min(1 << 16) as f64 / 64.0;
+        let is_worth_listing = grid.bounds.is_small()
+            && !grid.is_text
+            && !grid.show
+            && high - low < grid.results().min(1 << 16) as f64 / 64.0;
         let cells =
             is_worth_listing.then(|| Cells::new(low as i32..=high as i32, precision, &slots)).flatten();
         Self {
@@ -84,15 +107,27 @@ impl<'a> GridWriter<'a> {
             held_dice: String::new(),
         }
     }
+}
 
-    /// About how much one result takes to write.
-    pub fn bytes_a_result(&self) -> u64 {
+impl RowWriter for GridWriter<'_> {
+    /// Threads take whole rows, unless rows are so long that one would do all the work.
+    fn group(&self) -> Option<u64> {
+        let Grid { total, show, columns, .. } = *self.grid;
+        Some(if total {
+            self.grid.group()
+        } else if show || columns < 10_000 {
+            columns
+        } else {
+            1
+        })
+    }
+
+    fn bytes_a_row(&self) -> u64 {
         let [within, last] = self.slots.each_ref().map(|slot| (slot.width.max(3) + slot.after.len()) as u64);
         within.max(last / self.grid.columns) + if self.grid.show { 64 } else { 0 }
     }
 
-    /// The batch holds results and, if they are shown, their dice.
-    pub fn write(&mut self, batch: &Batch, mut results: Range<usize>, page: &mut Page) -> Result<()> {
+    fn write(&mut self, batch: &Batch, mut results: Range<usize>, page: &mut Page) -> Result<()> {
         let Grid { rows, columns, total, show, .. } = *self.grid;
         let grid_size = rows.saturating_mul(columns);
         let most_at_once = ((1 << 16) / self.slots[1].bytes() as u64).max(1);
@@ -105,7 +140,7 @@ impl<'a> GridWriter<'a> {
                 page.push(&self.frame.open);
             }
             let unbroken = match columns {
-                _ if show => 1,
+                _ if show || self.grid.is_text => 1,
                 2.. if total => columns - column,
                 _ => grid_size - in_grid,
             };
@@ -119,10 +154,12 @@ impl<'a> GridWriter<'a> {
         }
         Ok(())
     }
+}
 
+impl GridWriter<'_> {
     /// Writes results with what stands between them, and nothing after the last.
     fn write_run(&mut self, batch: &Batch, run: Range<usize>, column: u64, page: &mut Page) -> Result<()> {
-        let values = batch.columns[0].numbers();
+        let values = &batch.columns[self.grid.column].values;
         if self.grid.total {
             self.total.add(values, run.clone(), self.precision);
         }
@@ -138,17 +175,31 @@ impl<'a> GridWriter<'a> {
             rest if rest >= run.len() as u64 => self.write_cells(values, leading, || false, page),
             _ => self.write_cells(values, leading, ends_row, page),
         }
-        page.number(values.get(final_result), self.precision, self.slots[0].width);
-        match (batch.columns.get(1), self.frame.before_dice) {
-            (Some(Column::Texts(dice)), Some(before)) => {
+        let mut scratch = String::new();
+        match batch.columns[self.grid.column].ids().get(final_result) {
+            Some(&text) => {
+                let text = batch.texts.get(text, &mut scratch);
+                self.dialect.escape(text, page);
+                let is_followed = self.grid.show || !(self.next + 1).is_multiple_of(columns);
+                page.spaces(if is_followed && self.slots[0].width > 0 {
+                    self.slots[0].width.saturating_sub(text.width())
+                } else {
+                    0
+                });
+            }
+            None => page.number(values.get(final_result), self.precision, self.slots[0].width),
+        }
+        let Some(dice) = batch.columns.get(self.grid.column + 1) else { return Ok(()) };
+        let dice = batch.texts.get(dice.ids()[final_result], &mut scratch);
+        match self.frame.before_dice {
+            Some(before) => {
                 page.push(before);
-                self.dialect.escape(&dice[final_result], page);
+                self.dialect.escape(dice, page);
             }
-            (Some(Column::Texts(_)), None) if self.held_dice.len() > limits::HELD_BYTES => {
-                return Err(Error::new(Limit::HeldDice).failed());
+            None if self.held_dice.len() > limits::HELD_BYTES => {
+                return Err(Error::new(Limit::HeldText).failed());
             }
-            (Some(Column::Texts(dice)), None) => self.held_dice.extend([",", &dice[final_result]]),
-            _ => {}
+            None => self.held_dice.extend([",", dice]),
         }
         Ok(())
     }

@@ -5,10 +5,10 @@ mod buffer;
 mod digits;
 mod format;
 mod grid;
-mod lines;
 mod numbers;
 pub mod odds;
 mod page;
+mod ready;
 mod records;
 pub mod shown;
 mod slots;
@@ -17,6 +17,27 @@ pub use buffer::Buffer;
 pub use format::Format;
 use format::{Dialect, Frame};
 pub use grid::{Grid, GridWriter, Label};
-pub use lines::Lines;
 pub use page::Page;
 pub use records::{RecordWriter, Records};
+
+use std::ops::Range;
+
+use crate::diagnostic::Result;
+use crate::eval::Batch;
+/// One long cell must not pad every other row.
+const WIDEST_TEXT: usize = 60;
+
+/// Writes rows as they come from the pipeline, and keeps their totals.
+pub trait RowWriter {
+    /// The rows that must go to one writer together. `None` if all must.
+    fn group(&self) -> Option<u64>;
+
+    /// About how much one row takes to write.
+    fn bytes_a_row(&self) -> u64;
+
+    fn write(&mut self, batch: &Batch, rows: Range<usize>, page: &mut Page) -> Result<()>;
+
+    fn finish(&mut self, _page: &mut Page) -> Result<()> {
+        Ok(())
+    }
+}

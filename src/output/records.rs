@@ -4,106 +4,114 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::ready::ReadyCells;
 use super::slots::Slot;
-use super::{Buffer, Dialect, Format, Page};
+use super::{Buffer, Dialect, Format, Page, RowWriter};
 use crate::diagnostic::Result;
-use crate::eval::{Batch, Column, Values};
+use crate::eval::{Batch, Column, Total, Values};
 use crate::number::Precision;
-use crate::text::printable;
+use crate::plan;
+use crate::texts::Texts;
+use crate::wording::printable;
 
 /// The name of the field that holds dice as JSON. No printed column of a sheet can have it.
 const DICE_FIELD: &str = "_dice";
 
 /// Which columns of a batch are written, and how.
-#[derive(Clone, Debug, Default)]
 pub struct Records {
-    names: Vec<String>,
-    fields: Vec<Field>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Field {
-    column: usize,
-    precision: Precision,
-    /// Whether it is text that is written as it is.
-    is_raw: bool,
-}
-
-impl Records {
-    /// The first columns of a batch, in order, which hold text.
-    pub fn of_texts(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let mut records = Self::default();
-        for (column, name) in names.into_iter().enumerate() {
-            records.add(name.as_ref(), column, Precision::default());
-        }
-        records
-    }
-
-    pub fn add(&mut self, name: &str, column: usize, precision: Precision) {
-        self.names.push(name.into());
-        self.fields.push(Field { column, precision, is_raw: false });
-    }
-
-    /// Adds the field of `--show`.
-    pub fn add_dice(&mut self, column: usize, format: Format) {
-        let is_raw = format == Format::Json;
-        self.names.push(if is_raw { DICE_FIELD } else { "dice" }.into());
-        self.fields.push(Field { column, precision: Precision::default(), is_raw });
-    }
-
-    /// The columns that are written, each with its precision.
-    pub fn columns(&self) -> impl Iterator<Item = (usize, Precision)> {
-        self.fields.iter().map(|field| (field.column, field.precision))
-    }
-}
-
-pub struct RecordWriter<'a> {
-    records: &'a Records,
     format: Format,
     dialect: &'static dyn Dialect,
     open: String,
-    slots: Vec<Slot>,
-    /// For each field, whether it is aligned to the right.
-    is_number: Vec<bool>,
+    fields: Vec<Field>,
 }
 
-impl<'a> RecordWriter<'a> {
-    pub fn new(records: &'a Records, format: Format) -> Self {
+struct Field {
+    name: String,
+    column: usize,
+    precision: Precision,
+    slot: Slot,
+    is_right_aligned: bool,
+    /// Whether it is text that is written as it is.
+    is_raw: bool,
+    ready: Option<ReadyCells>,
+}
+
+impl Records {
+    /// Each field is a name, a column and its precision. `dice` is the column of `--show`.
+    pub fn new<'a>(
+        format: Format,
+        fields: impl IntoIterator<Item = (&'a str, usize, Precision)>,
+        dice: Option<usize>,
+    ) -> Self {
+        let dice_field = dice.map(|column| {
+            (if format == Format::Json { DICE_FIELD } else { "dice" }, column, Precision::default())
+        });
+        let fields: Vec<_> = fields.into_iter().chain(dice_field).collect();
         let dialect = format.dialect();
-        let mut gaps = dialect.field_gaps(&records.names).into_iter();
+        let mut gaps = dialect.field_gaps(&Vec::from_iter(fields.iter().map(|field| field.0))).into_iter();
         let open = gaps.next().unwrap_or_default();
-        let slots = gaps.map(|after| Slot::new(0, after)).collect();
-        Self { records, format, dialect, open, slots, is_number: vec![false; records.fields.len()] }
+        let field = |((name, column, precision), after): ((&str, _, _), _)| Field {
+            name: printable(name).into(),
+            column,
+            precision,
+            slot: Slot::new(0, after),
+            is_right_aligned: false,
+            is_raw: format == Format::Json && dice == Some(column),
+            ready: None,
+        };
+        Self { format, dialect, open, fields: fields.into_iter().zip(gaps).map(field).collect() }
     }
 
-    /// Makes the columns wide enough for their names, if `headed`, and for the samples.
-    pub fn align(&mut self, samples: &[&Batch], headed: bool) {
-        /// One long cell must not pad every other row.
-        const WIDEST: usize = 60;
-        let (mut scratch, last) = (Buffer::default(), self.slots.len().saturating_sub(1));
-        for (index, (field, name)) in self.records.fields.iter().zip(&self.records.names).enumerate() {
-            let mut width = if headed { printable(name).width() } else { 0 };
-            for batch in samples.iter().filter(|batch| batch.len > 0) {
-                let widths: Vec<usize> = match &batch.columns[field.column] {
-                    Column::Texts(texts) => texts.iter().map(|text| text.width()).collect(),
-                    Column::Numbers(values) => {
-                        self.is_number[index] = true;
-                        values.iter().map(|value| scratch.width_of(value, field.precision)).collect()
-                    }
-                };
-                width = widths.into_iter().take(batch.len).fold(width, usize::max).min(WIDEST);
+    /// For the columns of a batch in order, which hold text.
+    pub fn of_texts<'a>(format: Format, names: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::new(
+            format,
+            names.into_iter().zip(0..).map(|(name, column)| (name, column, Precision::default())),
+            None,
+        )
+    }
+
+    /// Makes the columns wide enough for the sample and its totals, and for their names if `headed`.
+    pub fn align(&mut self, sample: &Batch, headed: bool, total: bool) {
+        let mut totals = Totals::default();
+        totals.add(self, sample, 0..if total { sample.len } else { 0 });
+        let totals = totals.row(self).unwrap_or_default();
+        let (mut digits, mut scratch, last) =
+            (Buffer::default(), String::new(), self.fields.len().saturating_sub(1));
+        for (index, field) in self.fields.iter_mut().enumerate() {
+            let mut width = if headed { field.name.width() } else { 0 };
+            for (batch, row) in
+                [sample, &totals].into_iter().flat_map(|batch| (0..batch.len).map(move |row| (batch, row)))
+            {
+                let column = &batch.columns[field.column];
+                field.is_right_aligned |= !column.is_text;
+                width = width.max(match column.ids().get(row) {
+                    Some(&text) => batch.texts.get(text, &mut scratch).width(),
+                    None => digits.width_of(column.values.get(row), field.precision),
+                });
             }
-            let is_unpadded = index == last && !self.is_number[index];
-            self.slots[index] = Slot::new(
-                if is_unpadded { 0 } else { width },
+            let is_padded = index < last || field.is_right_aligned;
+            field.slot = Slot::new(
+                if is_padded { width.min(super::WIDEST_TEXT) } else { 0 },
                 if index == last { "\n" } else { "  " }.into(),
             );
         }
     }
 
-    /// About how much one row takes to write.
-    pub fn bytes_a_row(&self) -> u64 {
-        (self.open.len() + self.slots.iter().map(Slot::bytes).sum::<usize>()) as u64
+    /// Writes out beforehand the cells of the columns that have few values, for so many rows.
+    pub fn prepare(&mut self, columns: &[plan::Column], literals: &Texts, rows: u64) {
+        const MOST_FIELDS: usize = 16;
+        for index in 0..self.fields.len().min(MOST_FIELDS) {
+            let field = &self.fields[index];
+            let Some(plan::Column { plan, .. }) = columns.get(field.column) else { continue };
+            self.fields[index].ready = ReadyCells::new(plan.bounds, rows, |value, out| {
+                match plan.is_text() {
+                    true => self.text(literals.get(value, &mut String::new()), field, out),
+                    false => out.number(i64::from(value).into(), field.precision, field.slot.width),
+                }
+                out.push(&field.slot.after);
+            });
+        }
     }
 
     /// JSON names the fields in every row instead.
@@ -112,59 +120,160 @@ impl<'a> RecordWriter<'a> {
             return Ok(());
         }
         page.push(&self.open);
-        for (index, name) in self.records.names.iter().enumerate() {
-            self.text(&printable(name), index, page);
-            page.push(&self.slots[index].after);
+        for field in &self.fields {
+            self.text(&field.name, field, page);
+            page.push(&field.slot.after);
         }
-        self.dialect.under_header(self.slots.len() as u64, page)
+        self.dialect.under_header(self.fields.len() as u64, page)
     }
 
     #[inline(always)]
-    fn text(&self, text: &str, field: usize, out: &mut Buffer) {
-        let padding = match self.slots[field].width {
-            0 if self.format == Format::Text => return out.push(text),
+    fn text(&self, text: &str, field: &Field, out: &mut Buffer) {
+        let padding = match field.slot.width {
+            0 if self.format == Format::Text || field.is_raw => return out.push(text),
             0 => return self.dialect.escape(text, out),
             width => width.saturating_sub(text.width()),
         };
-        out.spaces(if self.is_number[field] { padding } else { 0 });
+        out.spaces(if field.is_right_aligned { padding } else { 0 });
         self.dialect.escape(text, out);
-        out.spaces(if self.is_number[field] { 0 } else { padding });
+        out.spaces(if field.is_right_aligned { 0 } else { padding });
     }
 
+    /// Writes rows that have no ready-made cells.
     pub fn write(&self, batch: &Batch, rows: Range<usize>, page: &mut Page) -> Result<()> {
-        let fields = &self.records.fields;
-        let small = |field: &Field| match &batch.columns[field.column] {
-            Column::Numbers(Values::Small(values)) if field.precision.leaves_whole_numbers() => {
-                Some(&values[..])
-            }
-            _ => None,
-        };
-        if let Some(columns) = fields.iter().map(small).collect::<Option<Vec<_>>>() {
-            return self.write_small(&columns, rows, page);
-        }
+        self.write_cells(batch, rows, |_| None, page)
+    }
+
+    #[inline(always)]
+    fn write_cells<'a>(
+        &'a self,
+        batch: &'a Batch,
+        rows: Range<usize>,
+        ready: impl Fn(&'a Field) -> Option<(&'a ReadyCells, &'a [i32])>,
+        page: &mut Page,
+    ) -> Result<()> {
+        let cells: Vec<_> =
+            self.fields.iter().map(|field| (field, &batch.columns[field.column], ready(field))).collect();
+        let mut scratch = String::new();
         for row in rows {
             page.push(&self.open);
-            for (index, (field, slot)) in fields.iter().zip(&self.slots).enumerate() {
-                match &batch.columns[field.column] {
-                    Column::Numbers(values) => page.number(values.get(row), field.precision, slot.width),
-                    Column::Texts(texts) if field.is_raw && texts[row].is_empty() => page.push("{}"),
-                    Column::Texts(texts) if field.is_raw => page.push(&texts[row]),
-                    Column::Texts(texts) => self.text(&texts[row], index, page),
+            for &(field, column, ready) in &cells {
+                match (ready, &column.values) {
+                    (Some((ready, values)), _) => {
+                        page.put(ready.room, |bytes, at| ready.put(values[row], bytes, at))
+                    }
+                    (None, Values::Small(texts)) if column.is_text => {
+                        self.text(batch.texts.get(texts[row], &mut scratch), field, page);
+                        page.push(&field.slot.after);
+                    }
+                    (None, Values::Small(values)) if field.precision.leaves_whole_numbers() => {
+                        page.wholes([(values[row], &field.slot)].into_iter(), field.slot.bytes())
+                    }
+                    (None, values) => {
+                        page.number(values.get(row), field.precision, field.slot.width);
+                        page.push(&field.slot.after);
+                    }
                 }
-                page.push(&slot.after);
             }
             page.make_room()?;
         }
         Ok(())
     }
 
-    fn write_small(&self, columns: &[&[i32]], rows: Range<usize>, page: &mut Page) -> Result<()> {
-        let bytes = self.bytes_a_row() as usize;
-        for row in rows {
-            page.push(&self.open);
-            page.wholes(columns.iter().map(|column| column[row]).zip(&self.slots), bytes);
+    fn write_rolled(&self, batch: &Batch, rows: Range<usize>, page: &mut Page) -> Result<()> {
+        let ready = |field| ready_cells(field, batch);
+        let Some(cells) = self.fields.iter().map(ready).collect::<Option<Vec<_>>>() else {
+            return self.write_cells(batch, rows, ready, page);
+        };
+        let room = self.open.len() + cells.iter().map(|(ready, _)| ready.room).sum::<usize>();
+        let at_once = ((1 << 15) / room).max(1);
+        for start in rows.clone().step_by(at_once) {
+            page.put(room * at_once, |bytes, mut at| {
+                for row in start..rows.end.min(start + at_once) {
+                    at = if self.open.is_empty() {
+                        at
+                    } else {
+                        super::digits::put_text(bytes, at, &self.open)
+                    };
+                    at = cells.iter().fold(at, |at, (ready, values)| ready.put(values[row], bytes, at));
+                }
+                at
+            });
             page.make_room()?;
         }
         Ok(())
+    }
+}
+
+fn ready_cells<'a>(field: &'a Field, batch: &'a Batch) -> Option<(&'a ReadyCells, &'a [i32])> {
+    let Values::Small(values) = &batch.columns[field.column].values else { return None };
+    Some((field.ready.as_ref()?, values))
+}
+
+/// The sum of each field of numbers.
+#[derive(Default)]
+struct Totals(Vec<Option<Total>>);
+
+impl Totals {
+    fn add(&mut self, records: &Records, batch: &Batch, rows: Range<usize>) {
+        if rows.is_empty() {
+            return;
+        }
+        self.0.resize(records.fields.len(), None);
+        for (field, total) in records.fields.iter().zip(&mut self.0) {
+            let column = &batch.columns[field.column];
+            if !column.is_text {
+                total.get_or_insert_default().add(&column.values, rows.clone(), field.precision);
+            }
+        }
+    }
+
+    /// It has no rows if nothing was added.
+    fn row(&mut self, records: &Records) -> Result<Batch> {
+        let (mut texts, mut columns) = (Texts::default(), Vec::new());
+        for (field, total) in records.fields.iter().zip(&mut self.0) {
+            columns.resize(columns.len().max(field.column + 1), Column::default());
+            columns[field.column] = match total {
+                Some(total) => Column::numbers(vec![total.take()?]),
+                None => Column::texts(vec![texts.add(if field.is_raw { "{}" } else { "" })]),
+            };
+        }
+        Ok(Batch { len: usize::from(!columns.is_empty()), columns, texts: texts.into(), ..Batch::default() })
+    }
+}
+
+pub struct RecordWriter<'a> {
+    records: &'a Records,
+    totals: Option<Totals>,
+}
+
+impl<'a> RecordWriter<'a> {
+    /// With `total`, a row of sums comes last.
+    pub fn new(records: &'a Records, total: bool) -> Self {
+        Self { records, totals: total.then(Totals::default) }
+    }
+}
+
+impl RowWriter for RecordWriter<'_> {
+    fn group(&self) -> Option<u64> {
+        self.totals.is_none().then_some(1)
+    }
+
+    fn bytes_a_row(&self) -> u64 {
+        (self.records.open.len()
+            + self.records.fields.iter().map(|field| field.slot.bytes()).sum::<usize>()
+            + 16) as u64
+    }
+
+    fn write(&mut self, batch: &Batch, rows: Range<usize>, page: &mut Page) -> Result<()> {
+        self.totals.iter_mut().for_each(|totals| totals.add(self.records, batch, rows.clone()));
+        self.records.write_rolled(batch, rows, page)
+    }
+
+    fn finish(&mut self, page: &mut Page) -> Result<()> {
+        match self.totals.as_mut().map(|totals| totals.row(self.records)).transpose()? {
+            Some(sums @ Batch { len: 1, .. }) => self.records.write(&sums, 0..1, page),
+            _ => Ok(()),
+        }
     }
 }

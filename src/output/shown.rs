@@ -3,58 +3,95 @@
 //! In text, `1r 4` was rerolled, `6!` exploded, `3→5` was changed, `8*` was counted, and `(2)`
 //! was dropped.
 
-use std::borrow::Cow;
-
 use super::Buffer;
 use super::format::json_string;
-use crate::diagnostic::Span;
-use crate::eval::Column;
+use crate::diagnostic::{SourceMap, Span};
 use crate::eval::trace::{Contents, Detail, Die, Fate, Mark, Throw, Trace, TracedRoll};
+use crate::eval::{Batch, Column};
 use crate::number::{Number, Precision};
-use crate::text::{printable, thousands};
+use crate::plan::{self, Shown};
+use crate::texts::Texts;
+use crate::wording::{printable, thousands};
 
-/// For each row, the roll that stands at `roll` in `source`, with its dice. Without a `roll`,
-/// just the dice.
-pub fn dice(trace: &Trace, source: &str, roll: Option<Span>) -> Vec<Cow<'static, str>> {
+/// Describes the dice of each row. `results` is the column that they were rolled for.
+pub fn describe(
+    trace: &Trace,
+    how: &Shown,
+    results: &Column,
+    sources: &SourceMap,
+    texts: &mut Texts,
+) -> Column {
     let mut rolls = &trace.rolls[..];
-    let mut writer = Writer { trace, source, out: Buffer::default() };
+    let mut writer = Writer { trace, sources, out: Buffer::default() };
     let describe_row = |row| {
-        let own = rolls.iter().take_while(|entry| entry.row as usize == row).count();
+        let own = rolls.iter().take_while(|roll| roll.row as usize == row).count();
         let own = rolls.split_off(..own).unwrap_or_default();
         writer.out.truncate(0);
-        match trace.detail {
-            Detail::Brief => writer.text(own, roll),
-            Detail::EveryDie => writer.list(own, ",", Writer::json_entry),
-        }
-        Cow::Owned(String::from_utf8_lossy(writer.out.as_bytes()).into_owned())
-    };
-    (0..trace.rows).map(describe_row).collect()
-}
-
-/// Puts together the [`dice`] of the named fields of each row.
-pub fn joined_dice(fields: &[(impl AsRef<str>, Column)], rows: usize, detail: Detail) -> Column<'static> {
-    let (open, separator, close) = if detail == Detail::Brief { ("", "; ", "") } else { ("{", ",", "}") };
-    let label = |name: &str| {
-        if detail == Detail::Brief { format!("{} ", printable(name)) } else { json_string(name) + ":" }
-    };
-    let labels: Vec<String> = fields.iter().map(|(name, _)| label(name.as_ref())).collect();
-    let join_row = |row: usize| {
-        let mut all = String::from(open);
-        for (label, (_, column)) in labels.iter().zip(fields) {
-            if let Column::Texts(dice) = column
-                && !matches!(&*dice[row], "" | "[]")
-            {
-                all.extend([if all.len() == open.len() { "" } else { separator }, label, &dice[row]]);
+        match (how, trace.detail) {
+            (Shown::Value(_, None), _) => writer.number("", results.values.get(row)),
+            (_, Detail::EveryDie) => writer.list(own, ",", Writer::json_entry),
+            (Shown::Roll(roll), _) => writer.text(own, Some(*roll)),
+            (Shown::Dice(_), _) => writer.text(own, None),
+            (Shown::Value(_, roll), _) => {
+                writer.number("", results.values.get(row));
+                writer.out.push(" = ");
+                writer.text(own, *roll);
             }
         }
-        Cow::Owned(all + close)
+        texts.add(str::from_utf8(writer.out.as_bytes()).unwrap_or_default())
     };
-    Column::Texts((0..rows).map(join_row).collect())
+    Column::texts((0..results.values.len()).map(describe_row).collect())
+}
+
+/// For a trace of one row.
+pub fn text(trace: &Trace, roll: Option<Span>, sources: &SourceMap) -> String {
+    let mut writer = Writer { trace, sources, out: Buffer::default() };
+    writer.text(&trace.rolls, roll);
+    String::from_utf8_lossy(writer.out.as_bytes()).into_owned()
+}
+
+/// Makes one column of the descriptions that stand behind the program's columns.
+pub fn join(mut batch: Batch, columns: &[plan::Column], detail: Detail) -> Batch {
+    let (open, separator, close) = if detail == Detail::EveryDie { ("{", ",", "}") } else { ("", "; ", "") };
+    let mut texts = Texts::above(batch.texts.clone());
+    let [open, separator, close] = [open, separator, close].map(|mark| texts.add(mark));
+    let mut fields = Vec::new();
+    for (column, dice) in columns.iter().zip(batch.columns.split_off(columns.len().min(batch.columns.len())))
+    {
+        let label = match &column.shown {
+            None => continue,
+            Some(Shown::Roll(_)) => {
+                batch.columns.push(dice);
+                return batch;
+            }
+            Some(Shown::Dice(label) | Shown::Value(label, _)) => label,
+        };
+        let label = if detail == Detail::EveryDie {
+            json_string(label) + ":"
+        } else {
+            format!("{} ", printable(label))
+        };
+        fields.push((texts.add(&label), dice));
+    }
+    let (mut parts, mut scratch) = (Vec::new(), String::new());
+    let join_row = |row: usize| {
+        parts.clear();
+        parts.push(open);
+        for (label, dice) in fields.iter().map(|(label, dice)| (*label, dice.ids()[row])) {
+            if !matches!(texts.get(dice, &mut scratch), "" | "[]") {
+                parts.extend((parts.len() > 1).then_some(separator).into_iter().chain([label, dice]));
+            }
+        }
+        parts.push(close);
+        texts.join(&parts)
+    };
+    batch.columns.push(Column::texts((0..batch.len).map(join_row).collect()));
+    Batch { texts: texts.into(), ..batch }
 }
 
 struct Writer<'a> {
     trace: &'a Trace,
-    source: &'a str,
+    sources: &'a SourceMap,
     out: Buffer,
 }
 
@@ -77,19 +114,25 @@ impl Writer<'_> {
         let mut rest = roll.unwrap_or_default();
         for entry in rolls {
             let end = entry.span.end.clamp(rest.start, rest.end);
-            self.out.push(&printable(Span { end, ..rest }.of(self.source)));
+            self.out.push(&printable(self.sources.text(Span { end, ..rest })));
             self.out.push(if self.out.len() == 0 { "" } else { " " });
             rest.start = end;
             match &entry.contents {
+                Contents::Dice(dice) if dice.len() as u64 > Detail::BRIEF => {
+                    self.summary(dice.len() as u64, "dice", entry.total)
+                }
                 Contents::Dice(dice) => self.list(&self.trace.dice[dice.clone()], ", ", Self::text_die),
                 Contents::Drawn => self.list([entry.total], "", |writer, value| writer.number("", value)),
-                Contents::Summary((count, things)) => {
-                    let before = format!("{} {things}: ", thousands(*count));
-                    self.list([entry.total], "", |writer, total| writer.number(&before, total));
-                }
+                Contents::Summary((count, things)) => self.summary(*count, things, entry.total),
             }
         }
-        self.out.push(&printable(rest.of(self.source)));
+        self.out.push(&printable(self.sources.text(rest)));
+    }
+
+    fn summary(&mut self, count: u64, things: &str, total: Number) {
+        self.list([total], "", |writer, total| {
+            writer.number(&format!("{} {things}: ", thousands(count)), total)
+        });
     }
 
     fn text_die(&mut self, die: &Die) {
@@ -118,7 +161,7 @@ impl Writer<'_> {
 
     fn json_entry(&mut self, entry: &TracedRoll) {
         self.out.push(r#"{"roll":"#);
-        self.out.push(&json_string(entry.span.of(self.source)));
+        self.out.push(&json_string(self.sources.text(entry.span)));
         self.number(r#","total":"#, entry.total);
         if let Contents::Dice(dice) = &entry.contents {
             self.out.push(r#","dice":"#);

@@ -3,39 +3,40 @@
 use std::ops::Range;
 
 use crate::diagnostic::{Error, Result};
-use crate::eval::{Batch, Column, Schedule};
+use crate::eval::{Batch, Schedule};
 use crate::limits::{self, Limit};
 
 pub struct Cursor<'a> {
-    next_batch: Box<dyn FnMut() -> Batch<'a> + 'a>,
-    batch: Batch<'a>,
+    next_batch: Box<dyn FnMut() -> Batch + 'a>,
+    batch: Batch,
     /// Within the batch, or past its end to skip the start of the next one.
     position: usize,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(next_batch: impl FnMut() -> Batch<'a> + 'a) -> Self {
+    pub fn new(next_batch: impl FnMut() -> Batch + 'a) -> Self {
         Self { next_batch: Box::new(next_batch), batch: Batch::default(), position: 0 }
     }
 
     /// Starts at result `first`. `roll` is given the results of one batch of the schedule.
-    pub fn scheduled(
-        schedule: Schedule,
-        first: u64,
-        mut roll: impl FnMut(Range<u64>) -> Batch<'a> + 'a,
-    ) -> Self {
+    pub fn scheduled(schedule: Schedule, first: u64, mut roll: impl FnMut(Range<u64>) -> Batch + 'a) -> Self {
         let mut next = schedule.batch_of(first).start;
-        let position = (first - next) as usize;
+        let skipped = first - next;
         let next_batch = move || {
             let results = schedule.batch_of(next);
             next = results.end;
             roll(results)
         };
-        Self { position, ..Self::new(next_batch) }
+        Self::new(next_batch).skipping(skipped)
+    }
+
+    /// Leaves out the first rows.
+    pub fn skipping(self, rows: u64) -> Self {
+        Self { position: rows as usize, ..self }
     }
 
     /// The next rows, as far as they lie in one batch: at least one, and at most `most`.
-    pub fn take(&mut self, most: u64) -> Result<(&Batch<'a>, Range<usize>)> {
+    pub fn take(&mut self, most: u64) -> Result<(&Batch, Range<usize>)> {
         while self.position >= self.batch.len {
             if let Some(fault) = &self.batch.fault {
                 return Err(fault.clone());
@@ -51,29 +52,26 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next `groups` groups of `size` rows, or the whole groups before a fault.
-    pub fn gather(&mut self, groups: u64, size: u64) -> Batch<'a> {
-        let (mut gathered, mut bytes) = (Batch::default(), 0);
-        while gathered.fault.is_none() && (gathered.len as u64) < groups * size {
-            match self.take(groups * size - gathered.len as u64) {
-                Ok(_) if bytes > limits::HELD_BYTES => {
-                    gathered.fault = Some(Error::new(Limit::HeldDice).failed())
+    pub fn gather(&mut self, groups: u64, size: u64) -> Batch {
+        let (mut gathered, wanted) = (Batch::default(), groups * size);
+        while gathered.fault.is_none() && (gathered.len as u64) < wanted {
+            match self.take(wanted - gathered.len as u64) {
+                Ok((batch, rows)) if rows.len() as u64 == wanted => return batch.slice(rows),
+                // Row by row where there is text, as each may be long.
+                Ok((batch, rows)) if batch.columns.iter().any(|column| column.is_text) => {
+                    for row in rows {
+                        if gathered.texts.bytes() > limits::HELD_BYTES {
+                            gathered.fault = Some(Error::new(Limit::HeldText).failed());
+                            break;
+                        }
+                        gathered.extend(batch, row..row + 1);
+                    }
                 }
-                Ok((batch, rows)) => {
-                    bytes +=
-                        batch.columns.iter().map(|column| text_bytes(column, rows.clone())).sum::<usize>();
-                    gathered.extend(batch, rows);
-                }
+                Ok((batch, rows)) => gathered.extend(batch, rows),
                 Err(fault) => gathered.fault = Some(fault),
             }
         }
         gathered.len -= gathered.len % size as usize;
         gathered
-    }
-}
-
-fn text_bytes(column: &Column, rows: Range<usize>) -> usize {
-    match column {
-        Column::Texts(texts) => texts[rows].iter().map(|text| text.len()).sum(),
-        Column::Numbers(_) => 0,
     }
 }

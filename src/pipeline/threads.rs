@@ -7,10 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 
-use super::{Cursor, Settings};
+use super::Cursor;
 use crate::diagnostic::{Error, Result};
-use crate::eval::{Batch, Schedule};
-use crate::output::{Buffer, Page};
+use crate::output::{Buffer, Page, RowWriter};
 use crate::plan::Cost;
 
 /// Small enough to stay in the processor's cache, and what a pipe holds.
@@ -20,31 +19,92 @@ const CHUNK_WORK: f64 = (1 << 23) as f64;
 /// Results as heavy as this get one thread, to hold memory down.
 const HEAVY_WORK: f64 = (1 << 22) as f64;
 
+/// How a run uses the machine.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Threads {
+    /// `None` for one on each core.
+    pub most: Option<NonZeroUsize>,
+    /// Is told how many rows are done, and out of how many.
+    pub progress: Option<fn(u64, u64)>,
+}
+
+impl Threads {
+    /// How many to use for results of this cost.
+    pub fn count(self, cost: Cost) -> usize {
+        match self.most.map_or(usize::MAX, NonZeroUsize::get) {
+            most @ 2.. if cost.work.usual < HEAVY_WORK => {
+                most.min(thread::available_parallelism().map_or(1, NonZeroUsize::get))
+            }
+            _ => 1,
+        }
+    }
+}
+
 /// Where a run writes.
 pub struct Output<'a> {
-    settings: &'a Settings,
+    pub threads: Threads,
     destination: &'a mut (dyn Write + Send),
     buffer: Buffer,
 }
 
-/// A series of results that can be started at any multiple of `group`.
-pub struct Work {
-    pub results: u64,
-    /// `None` if it can be started only at its beginning.
+/// A series of rows to write.
+pub(super) struct Job {
+    pub rows: u64,
+    /// It can be started at any multiple of this, or with `None` only at its beginning.
     pub group: Option<u64>,
+    /// The rows of one batch.
+    pub batch: u64,
     pub cost: Cost,
-    pub bytes_a_result: u64,
+    pub bytes_a_row: u64,
 }
 
-impl Work {
+impl Job {
     fn chunk(&self) -> u64 {
-        let Some(group) = self.group.filter(|_| self.cost.work.usual < HEAVY_WORK) else { return u64::MAX };
-        let wanted = (CHUNK_BYTES / self.bytes_a_result).min((CHUNK_WORK / self.cost.work.usual) as u64);
-        wanted
-            .max(1)
-            .next_multiple_of(Schedule::of(self.cost).full)
-            .checked_next_multiple_of(group)
-            .unwrap_or(u64::MAX)
+        let wanted = (CHUNK_BYTES / self.bytes_a_row).min((CHUNK_WORK / self.cost.work.usual) as u64);
+        let batches = wanted.max(1).next_multiple_of(self.batch);
+        self.group.and_then(|group| batches.checked_next_multiple_of(group)).unwrap_or(u64::MAX)
+    }
+}
+
+/// Counts the rows that are done, for the progress bar.
+struct Progress {
+    report: Option<fn(u64, u64)>,
+    done: AtomicU64,
+    rows: u64,
+}
+
+impl Progress {
+    fn start(threads: Threads, job: &Job) -> Self {
+        if job.rows > 10_000 {
+            keep_freed_memory();
+        }
+        Self { report: threads.progress, done: AtomicU64::new(0), rows: job.rows }
+    }
+
+    /// Writes so many rows, and sends them on after every `send_after` steps of work.
+    fn write(
+        &self,
+        mut left: u64,
+        mut cursor: Cursor,
+        writer: &mut impl RowWriter,
+        page: &mut Page,
+        send_after: f64,
+    ) -> Result<()> {
+        let mut unsent_work = 0;
+        while left > 0 {
+            let (batch, rows) = cursor.take(left)?;
+            let count = rows.len() as u64;
+            writer.write(batch, rows, page)?;
+            left -= count;
+            self.report
+                .inspect(|report| report(self.done.fetch_add(count, Ordering::Relaxed) + count, self.rows));
+            unsent_work += count * batch.work_a_row;
+            if unsent_work as f64 > send_after {
+                unsent_work = 0;
+                page.send()?;
+            }
+        }
+        writer.finish(page)
     }
 }
 
@@ -52,10 +112,10 @@ impl<'a> Output<'a> {
     /// Runs `write`, and sends on all that it leaves in the buffer.
     pub fn to(
         destination: &'a mut (dyn Write + Send),
-        settings: &'a Settings,
+        threads: Threads,
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let mut output = Self { settings, destination, buffer: Buffer::default() };
+        let mut output = Self { threads, destination, buffer: Buffer::default() };
         let outcome = write(&mut output);
         output.with_page(|page| page.finish(outcome))
     }
@@ -64,50 +124,39 @@ impl<'a> Output<'a> {
         write(&mut Page::new(&mut self.buffer, PAGE_BYTES, &mut |bytes| send(self.destination, bytes)))
     }
 
-    /// `start` gives the cursor and the writer for the results from a given one on.
-    pub fn write<'c, Writer>(
-        &mut self,
-        work: &Work,
-        start: impl Fn(u64) -> (Cursor<'c>, Writer) + Sync,
-    ) -> Result<()>
-    where
-        Writer: FnMut(&Batch, Range<usize>, &mut Page) -> Result<()>,
-    {
-        if work.results > 10_000 {
-            keep_freed_memory();
+    pub(super) fn threads_for(&self, job: &Job) -> usize {
+        match job.rows / job.chunk() {
+            chunks @ 2.. => self.threads.count(job.cost).min(chunks.try_into().unwrap_or(usize::MAX)),
+            _ => 1,
         }
-        let (progress, done) = (self.settings.progress, AtomicU64::new(0));
-        let write_chunk = |results: Range<u64>, page: &mut Page, is_alone: bool| {
-            let (mut cursor, mut write) = start(results.start);
-            let (mut left, mut unsent_work) = (results.end - results.start, 0);
-            while left > 0 {
-                let (batch, rows) = cursor.take(left)?;
-                let count = rows.len() as u64;
-                write(batch, rows, page)?;
-                left -= count;
-                progress
-                    .inspect(|report| report(done.fetch_add(count, Ordering::Relaxed) + count, work.results));
-                // Slow results should appear as they come.
-                unsent_work += count * batch.work_a_row;
-                if is_alone && unsent_work as f64 > CHUNK_WORK {
-                    unsent_work = 0;
-                    page.send()?;
-                }
-            }
-            Ok(())
-        };
-        let (chunk, wanted) = (work.chunk(), self.settings.jobs.map_or(usize::MAX, NonZeroUsize::get));
-        let threads = match work.results / chunk {
-            chunks @ 2.. if wanted > 1 => {
-                let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-                wanted.min(cores).min(chunks.try_into().unwrap_or(usize::MAX))
-            }
-            _ => return self.with_page(|page| write_chunk(0..work.results, page, true)),
-        };
+    }
+
+    /// On this thread. Slow results appear as they come.
+    pub(super) fn write_whole(
+        &mut self,
+        job: &Job,
+        cursor: Cursor,
+        writer: &mut impl RowWriter,
+    ) -> Result<()> {
+        let progress = Progress::start(self.threads, job);
+        self.with_page(|page| progress.write(job.rows, cursor, writer, page, CHUNK_WORK))
+    }
+
+    /// `start` gives the cursor and the writer for the rows from a given one on.
+    pub(super) fn write_in_chunks<'c, W: RowWriter>(
+        &mut self,
+        job: &Job,
+        threads: usize,
+        start: impl Fn(u64) -> (Cursor<'c>, W) + Sync,
+    ) -> Result<()> {
         self.with_page(|page| page.send())?;
-        let turns = Turns::new(self.destination);
-        let take_chunks =
-            || turns.take_chunks(work.results, chunk, |results, page| write_chunk(results, page, false));
+        let (progress, turns) = (Progress::start(self.threads, job), Turns::new(self.destination));
+        let take_chunks = || {
+            turns.take_chunks(job.rows, job.chunk(), |rows, page| {
+                let (cursor, mut writer) = start(rows.start);
+                progress.write(rows.end - rows.start, cursor, &mut writer, page, f64::INFINITY)
+            })
+        };
         thread::scope(|scope| {
             // If the system has no threads to give, this one does all the work.
             let spawn = |_| thread::Builder::new().spawn_scoped(scope, take_chunks).ok();

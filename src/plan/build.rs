@@ -1,23 +1,51 @@
 //! One plan node for each kind of expression.
 
 use super::pool_checks::{Compared, check_enough_dice};
-use super::{Bounds, Cost, Estimate, Link, Node, Plan, Recipe, Scope, constants, repeat_count};
+use super::{
+    Bounds, Cost, Estimate, Link, Node, Plan, Recipe, Resources, Scope, Type, constants, repeat_count,
+};
 use crate::diagnostic::{Error, Result, Span};
-use crate::number::{Arithmetic, Comparison, Fault, Function, Number, Operator};
+use crate::number::{Arithmetic, Comparison, Fault, Function, Number, Operator, Rounding};
 use crate::syntax::distribution::Family;
 use crate::syntax::tree::{Aggregate, Expr, Infix, Kind, Term};
 
-impl Plan {
-    pub fn of(expr: &Expr, scope: &Scope) -> Result<Self> {
-        let plan = Planner { scope, reachability: Reachability::Always }.plan(expr)?;
-        plan.cost.check().map_err(|limit| Error::at(expr.span, limit))?;
-        Ok(plan)
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("`{0}` is text, and cannot be used as a number")]
+#[diagnostic(help("use a column of numbers"))]
+struct TextAsNumber(String);
+
+/// What a planner needs from the run that it plans for.
+pub trait Environment {
+    fn scope(&mut self) -> &mut Scope;
+    fn resources(&mut self) -> &mut Resources;
+    /// A draw from the table that a link names.
+    fn draw(&mut self, link: &str, span: Span) -> Result<Plan>;
+}
+
+/// The environment of a roll that refers to nothing.
+#[derive(Default)]
+struct Empty(Scope, Resources);
+
+impl Environment for Empty {
+    fn scope(&mut self) -> &mut Scope {
+        &mut self.0
     }
 
-    /// The index of one of the weights, each as likely as its weight.
-    pub fn choice(weights: &[Expr], scope: &Scope, span: Span) -> Result<Self> {
-        let planner = Planner { scope, reachability: Reachability::Always };
-        planner.random(Recipe::Choice, planner.each(weights)?, span)
+    fn resources(&mut self) -> &mut Resources {
+        &mut self.1
+    }
+
+    fn draw(&mut self, _: &str, span: Span) -> Result<Plan> {
+        Err(Error::plain("a link cannot stand here", "use dice").with_span(span))
+    }
+}
+
+impl Plan {
+    /// For a roll without variables or links.
+    pub fn standalone(expr: &Expr) -> Result<Self> {
+        let mut environment = Empty::default();
+        let mut planner = Planner::new(&mut environment);
+        planner.number(expr).and_then(|plan| planner.within_limits(plan))
     }
 }
 
@@ -29,9 +57,8 @@ enum Reachability {
     Never,
 }
 
-#[derive(Clone, Copy)]
-struct Planner<'a> {
-    scope: &'a Scope,
+pub struct Planner<'a> {
+    environment: &'a mut dyn Environment,
     reachability: Reachability,
 }
 
@@ -43,47 +70,59 @@ fn any_decimal(plans: &[Plan]) -> bool {
     plans.iter().any(|plan| plan.decimal)
 }
 
-impl Planner<'_> {
-    fn plan(self, expr: &Expr) -> Result<Plan> {
+impl<'a> Planner<'a> {
+    pub fn new(environment: &'a mut dyn Environment) -> Self {
+        Self { environment, reachability: Reachability::Always }
+    }
+
+    /// Refuses a plan of which every result would pass a limit.
+    pub fn within_limits(&mut self, plan: Plan) -> Result<Plan> {
+        plan.cost.check(self.environment.resources().limits).map_err(|limit| Error::at(plan.span, limit))?;
+        Ok(plan)
+    }
+
+    /// A number or a text.
+    pub fn value(&mut self, expr: &Expr) -> Result<Plan> {
         let span = expr.span;
         match &expr.kind {
             Kind::Number { value, decimal_point } => {
                 Ok(Plan::constant(*value, span).with_decimal(*decimal_point))
             }
             Kind::Variable { source, name, default } => {
-                match (self.scope.find(source.as_deref(), name, span), default) {
-                    (Some(found), _) => found,
-                    (None, Some(default)) => self.plan(default),
-                    (None, None) => Err(self.scope.unset(name, span)),
+                let scope = self.environment.scope();
+                let qualified =
+                    source.as_ref().and_then(|source| scope.find(&format!("{source}:{name}"), span));
+                match (qualified.or_else(|| scope.find(name, span)), default) {
+                    (Some(found), _) => Ok(found),
+                    (None, Some(default)) => self.value(default),
+                    (None, None) => Err(self.environment.scope().unset(name, span)),
                 }
             }
-            Kind::Group(inner) => self.plan(inner).map(|plan| plan.spanning(span)),
+            Kind::Link(link) => self.environment.draw(link, span),
+            Kind::Group(inner) => self.value(inner).map(|plan| plan.spanning(span)),
             Kind::Negative(inner) => {
-                self.apply(Plan::constant(Number::ZERO, span), Operator::Subtract, self.plan(inner)?)
+                let inner = self.number(inner)?;
+                self.apply(Plan::constant(Number::ZERO, span), Operator::Subtract, inner)
             }
             Kind::Chain(first, links) => self.chain(first, links),
-            Kind::Call(function, arguments) => self.call(*function, self.each(arguments)?, span),
+            Kind::Call(function, arguments) => {
+                self.each(arguments).and_then(|arguments| self.call(*function, arguments, span))
+            }
             Kind::Aggregate(aggregate, terms) => self.aggregate(*aggregate, terms, span),
             Kind::If(parts) => {
                 let [condition, yes, no] = &**parts;
-                self.select(self.truth(self.plan(condition)?)?, &[no, yes], span, |planner, branch| {
-                    planner.plan(branch)
-                })
+                let holds = self.truth(condition)?;
+                self.select(holds, &[no, yes], span, |planner, branch| planner.value(branch))
             }
             Kind::Switch { subject, cases, default } => {
                 let compared = self.each([&**subject].into_iter().chain(cases.iter().map(|[key, _]| key)))?;
                 let branches: Vec<_> = cases.iter().map(|[_, value]| value).chain([&**default]).collect();
-                self.select(
-                    self.call(Function::Position, compared, span)?,
-                    &branches,
-                    span,
-                    |planner, branch| planner.plan(branch),
-                )
+                let position = self.call(Function::Position, compared, span)?;
+                self.select(position, &branches, span, |planner, branch| planner.value(branch))
             }
             Kind::Weighted(options) => {
-                let chooser =
-                    self.random(Recipe::Choice, self.each(options.iter().map(|[_, weight]| weight))?, span)?;
-                self.select(chooser, options, span, |planner, [value, _]| planner.plan(value))
+                let chooser = self.choice(options.iter().map(|[_, weight]| weight), span)?;
+                self.select(chooser, options, span, |planner, [value, _]| planner.value(value))
             }
             Kind::Dice(dice) => {
                 let operands = self.each(&dice.operands)?;
@@ -94,8 +133,9 @@ impl Planner<'_> {
             }
             Kind::Distribution(family, given) => {
                 let operands = self.each(given.iter().map(|(_, value)| value))?;
+                let parameters = given.iter().map(|(parameter, _)| *parameter).collect();
                 let recipe =
-                    Recipe::draw(*family, given.iter().map(|(parameter, _)| *parameter).collect(), &operands);
+                    Recipe::draw(*family, parameters, &operands, self.environment.scope().fixed_columns);
                 let plan = self.random(recipe, operands, span)?;
                 let decimal = *family != Family::Binomial && !plan.bounds.whole;
                 Ok(plan.with_decimal(decimal))
@@ -103,38 +143,63 @@ impl Planner<'_> {
         }
     }
 
-    fn each<'e>(self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<Plan>> {
-        exprs.into_iter().map(|expr| self.plan(expr)).collect()
+    pub fn number(&mut self, expr: &Expr) -> Result<Plan> {
+        match self.value(expr)? {
+            text if text.is_text() => Err(Error::at(expr.span, TextAsNumber(expr.to_string()))),
+            number => Ok(number),
+        }
     }
 
-    /// Refuses a fault that is at most `refused` out of reachability. Any other waits for the roller.
-    fn fail(self, fault: Fault, span: Span, refused: Reachability) -> Result<Plan> {
+    /// What stands between braces. Repeats have commas between them.
+    pub fn term(&mut self, Term { times, value }: &Term) -> Result<Plan> {
+        let Some(times) = times else { return self.value(value) };
+        let separator = self.environment.resources().literal(", ");
+        Ok(Plan::list(self.number(times)?, self.value(value)?, separator, times.span.to(value.span)))
+    }
+
+    pub fn rounded(&mut self, number: Plan, places: u32, rounding: Rounding) -> Result<Plan> {
+        let span = number.span;
+        let places = (places > 0).then(|| Plan::constant(i64::from(places).into(), span));
+        self.call(Function::Round(rounding), [number].into_iter().chain(places).collect(), span)
+    }
+
+    /// The index of one of the weights, each as likely as its weight.
+    pub fn choice<'e>(&mut self, weights: impl IntoIterator<Item = &'e Expr>, span: Span) -> Result<Plan> {
+        self.each(weights).and_then(|weights| self.random(Recipe::Choice, weights, span))
+    }
+
+    fn each<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<Plan>> {
+        exprs.into_iter().map(|expr| self.number(expr)).collect()
+    }
+
+    /// A fault is refused now if the roller is at least this sure to get there. Otherwise it is
+    /// planned, and raised only in a result that does get there.
+    fn fail(&mut self, fault: Fault, span: Span, refused: Reachability) -> Result<Plan> {
         if self.reachability <= refused {
             return Err(Error::at(span, fault));
         }
         Ok(Plan::new(Node::Fail(fault), span, Bounds::ZERO, Cost::fixed(1.0)))
     }
 
-    fn fail_if_reachable(self, fault: Fault, span: Span) -> Result<Plan> {
+    fn fail_if_reachable(&mut self, fault: Fault, span: Span) -> Result<Plan> {
         self.fail(fault, span, Reachability::Sometimes)
     }
 
-    fn folded(self, value: Result<Number, Fault>, span: Span) -> Result<Plan> {
-        value.map_or_else(
-            |fault| self.fail(fault, span, Reachability::Always),
-            |value| Ok(Plan::constant(value, span)),
-        )
+    fn folded(&mut self, value: Result<Number, Fault>, span: Span) -> Result<Plan> {
+        value
+            .map(|value| Plan::constant(value, span))
+            .or_else(|fault| self.fail(fault, span, Reachability::Always))
     }
 
-    fn chain(self, first: &Expr, links: &[(Infix, Expr)]) -> Result<Plan> {
+    fn chain(&mut self, first: &Expr, links: &[(Infix, Expr)]) -> Result<Plan> {
         if let Some((logic @ (Infix::And | Infix::Or), _)) = links.first() {
             let operands: Vec<_> =
                 [first].into_iter().chain(links.iter().map(|(_, operand)| operand)).collect();
             return self.logic(*logic, &operands);
         }
-        links.iter().try_fold(self.plan(first)?, |left, (infix, right)| {
+        links.iter().try_fold(self.number(first)?, |left, (infix, right)| {
             let operator = infix.operator();
-            let operand = self.plan(right)?;
+            let operand = self.number(right)?;
             if let (Operator::Compare(how), Some(dice)) = (operator, first.last_pool()) {
                 let operands = dice.operands.iter().map(|operand| self.outline(operand)).collect::<Vec<_>>();
                 Compared { left: first, dice, how, right }.check(&operands, operand.bounds)?;
@@ -144,12 +209,12 @@ impl Planner<'_> {
     }
 
     /// The bounds of a pool's number. Planning nested dice again would double the work at each level.
-    fn outline(self, operand: &Expr) -> Bounds {
-        let plan = (!operand.is_random()).then(|| self.plan(operand).ok()).flatten();
+    fn outline(&mut self, operand: &Expr) -> Bounds {
+        let plan = (!operand.is_random()).then(|| self.number(operand).ok()).flatten();
         plan.map_or(Bounds::ANY, |plan| plan.bounds)
     }
 
-    fn apply(self, left: Plan, operator: Operator, operand: Plan) -> Result<Plan> {
+    fn apply(&mut self, left: Plan, operator: Operator, operand: Plan) -> Result<Plan> {
         let span = left.span.to(operand.span);
         let decimal = !matches!(operator, Operator::Compare(_)) && (left.decimal || operand.decimal);
         match (left.to_constant(), operator, operand.to_constant()) {
@@ -172,7 +237,8 @@ impl Planner<'_> {
     }
 
     /// 1 for anything but 0.
-    fn truth(self, plan: Plan) -> Result<Plan> {
+    pub fn truth(&mut self, expr: &Expr) -> Result<Plan> {
+        let plan = self.number(expr)?;
         if plan.bounds.union(Bounds::TRUTH) == Bounds::TRUTH {
             return Ok(plan.with_decimal(false));
         }
@@ -181,38 +247,44 @@ impl Planner<'_> {
     }
 
     /// Splits a chain of `&&` or `||` in halves, so that its length does not become depth.
-    fn logic(self, logic: Infix, operands: &[&Expr]) -> Result<Plan> {
+    fn logic(&mut self, logic: Infix, operands: &[&Expr]) -> Result<Plan> {
         if let [only] = operands {
-            return self.truth(self.plan(only)?);
+            return self.truth(only);
         }
         let (left, right) = operands.split_at(operands.len() / 2);
         let span = left[0].span.to(right[right.len() - 1].span);
-        self.select(self.logic(logic, left)?, &[false, true], span, |planner, &holds| {
-            match logic == Infix::And {
-                undecided if undecided == holds => planner.logic(logic, right),
-                _ => Ok(Plan::constant(i64::from(holds).into(), span)),
-            }
+        let first = self.logic(logic, left)?;
+        self.select(first, &[false, true], span, |planner, &holds| match logic == Infix::And {
+            undecided if undecided == holds => planner.logic(logic, right),
+            _ => Ok(Plan::constant(i64::from(holds).into(), span)),
         })
     }
 
-    fn select<Branch>(
-        self,
+    /// Plans each branch. The chooser gives the index of the one that is rolled.
+    pub fn select<Branch>(
+        &mut self,
         chooser: Plan,
         branches: &[Branch],
         span: Span,
-        plan: impl Fn(Self, &Branch) -> Result<Plan>,
+        plan: impl Fn(&mut Self, &Branch) -> Result<Plan>,
     ) -> Result<Plan> {
-        let chosen = chooser.to_constant().and_then(Number::to_count).map(|index| index as usize);
-        let reachability = |index| match chosen {
-            Some(chosen) if chosen == index => self.reachability,
-            Some(_) => Reachability::Never,
-            None => self.reachability.max(Reachability::Sometimes),
-        };
-        let plans = branches
-            .iter()
-            .enumerate()
-            .map(|(index, branch)| plan(Self { reachability: reachability(index), ..self }, branch));
-        let mut branches = plans.collect::<Result<Vec<_>>>()?;
+        let (chosen, outside) =
+            (chooser.to_constant().and_then(Number::to_count).map(|index| index as usize), self.reachability);
+        let plans = branches.iter().enumerate().map(|(index, branch)| {
+            self.reachability = match chosen {
+                Some(chosen) if chosen == index => outside,
+                Some(_) => Reachability::Never,
+                None => outside.max(Reachability::Sometimes),
+            };
+            plan(self, branch)
+        });
+        let branches = plans.collect::<Result<Vec<_>>>();
+        self.reachability = outside;
+        let mut branches = branches?;
+        let kind = if branches.iter().any(Plan::is_text) { Type::Text } else { Type::Number };
+        if kind == Type::Text {
+            branches = branches.into_iter().map(Plan::into_text).collect();
+        }
         if let Some(chosen) = chosen {
             return Ok(branches.swap_remove(chosen));
         }
@@ -220,10 +292,10 @@ impl Planner<'_> {
             branches.iter().map(|branch| branch.bounds).reduce(Bounds::union).unwrap_or(Bounds::ZERO);
         let cost = branches.iter().map(|branch| branch.cost).reduce(Cost::either).unwrap_or_default();
         let (cost, decimal) = (chooser.cost + cost + Cost::fixed(1.0), any_decimal(&branches));
-        Ok(Plan::new(Node::Select(Box::new(chooser), branches), span, bounds, cost).with_decimal(decimal))
+        Ok(Plan { kind, decimal, ..Plan::new(Node::Select(Box::new(chooser), branches), span, bounds, cost) })
     }
 
-    fn call(self, function: Function, arguments: Vec<Plan>, span: Span) -> Result<Plan> {
+    fn call(&mut self, function: Function, arguments: Vec<Plan>, span: Span) -> Result<Plan> {
         let makes_whole = matches!(
             (function, arguments.len()),
             (Function::Round(_), 1) | (Function::Not | Function::Position, _)
@@ -237,7 +309,7 @@ impl Planner<'_> {
         Ok(Plan::new(Node::Call(function, arguments), span, bounds, cost).with_decimal(decimal))
     }
 
-    fn aggregate(self, aggregate: Aggregate, terms: &[Term], span: Span) -> Result<Plan> {
+    fn aggregate(&mut self, aggregate: Aggregate, terms: &[Term], span: Span) -> Result<Plan> {
         let values = self.each(terms.iter().map(|term| &term.value))?;
         let operator = aggregate.operator();
         if terms.iter().all(|term| term.times.is_none()) {
@@ -252,10 +324,10 @@ impl Planner<'_> {
             };
             return Ok(gathered.spanning(span));
         }
-        let count = |term: &Term| {
-            term.times.as_ref().map_or(Ok(Plan::constant(Number::ONE, span)), |times| self.plan(times))
+        let mut count = |term: &Term| {
+            term.times.as_ref().map_or(Ok(Plan::constant(Number::ONE, span)), |times| self.number(times))
         };
-        let counts = terms.iter().map(count).collect::<Result<Vec<_>>>()?;
+        let counts = terms.iter().map(&mut count).collect::<Result<Vec<_>>>()?;
         if counts.iter().all(|count| count.to_constant() == Some(Number::ZERO)) {
             return self.folded(aggregate.of_nothing(), span);
         }
@@ -282,7 +354,7 @@ impl Planner<'_> {
             .with_decimal(decimal))
     }
 
-    fn random(self, recipe: Recipe, operands: Vec<Plan>, span: Span) -> Result<Plan> {
+    fn random(&mut self, recipe: Recipe, operands: Vec<Plan>, span: Span) -> Result<Plan> {
         let resolved = match constants(&operands).map(|numbers| recipe.resolve(&numbers)).transpose() {
             Ok(resolved) => resolved,
             Err(fault) => return self.fail_if_reachable(fault, span),

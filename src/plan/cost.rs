@@ -4,7 +4,7 @@ use std::iter::Sum;
 use std::ops::{Add, Mul};
 
 use super::Bounds;
-use crate::limits::{self, Limit};
+use crate::limits::{Limit, Limits};
 use crate::number::{Function, Operator};
 
 /// `least` decides what is refused at once, `usual` how many results are rolled together, and
@@ -26,6 +26,7 @@ pub struct Cost {
 const ENDLESS: f64 = 1e30;
 
 impl Estimate {
+    pub const NONE: Self = Self { least: 0.0, usual: 0.0, most: 0.0 };
     pub const UNKNOWN: Self = Self { least: 0.0, usual: ENDLESS, most: ENDLESS };
 
     pub fn exactly(amount: f64) -> Self {
@@ -81,19 +82,13 @@ impl Cost {
     }
 
     /// The limit that every result would pass.
-    pub fn check(self) -> Result<(), Limit> {
-        passed(self.dice.least, self.work.least).map_or(Ok(()), Err)
+    pub fn check(self, limits: Limits) -> Result<(), Limit> {
+        limits.check(self.dice.least, self.work.least)
     }
 
-    pub fn may_pass_a_limit(self) -> bool {
-        passed(self.dice.most, self.work.most).is_some()
+    pub fn may_pass(self, limits: Limits) -> bool {
+        limits.check(self.dice.most, self.work.most).is_err()
     }
-}
-
-fn passed(dice: f64, work: f64) -> Option<Limit> {
-    (dice > limits::DICE as f64)
-        .then_some(Limit::Dice)
-        .or((work > limits::WORK as f64).then_some(Limit::Work))
 }
 
 impl Add for Cost {

@@ -9,22 +9,31 @@ pub mod faces;
 pub mod pool;
 mod pool_bounds;
 mod pool_checks;
+mod program;
 mod random;
 pub mod sampler;
 mod scope;
+mod text;
 
 pub use bounds::Bounds;
+pub use build::{Environment, Planner};
 pub use cost::{Cost, Estimate};
+pub use program::{Column, Condition, Program, Resources, Shown, Stage};
 pub use random::{Randomness, Recipe};
-pub use scope::{Scope, variable_name};
+pub use scope::{Reads, Scope, variable_name};
+pub use text::{Entries, Entry, Part, Rows, WORK_A_PART};
+
+use std::sync::Arc;
 
 use crate::diagnostic::Span;
 use crate::number::{Fault, Function, Number, Operator};
 use crate::syntax::tree::Aggregate;
+use crate::texts::TextId;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub node: Node,
+    pub kind: Type,
     pub span: Span,
     pub bounds: Bounds,
     pub cost: Cost,
@@ -32,11 +41,19 @@ pub struct Plan {
     pub decimal: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Type {
+    Number,
+    Text,
+}
+
 #[derive(Clone, Debug)]
 pub enum Node {
     Constant(Number),
     /// A variable that differs from result to result.
     Column(usize),
+    /// The number of the printed row, from 1.
+    RowNumber,
     /// A fault in a branch that may never be taken.
     Fail(Fault),
     Chain(Box<Plan>, Vec<Link>),
@@ -53,6 +70,16 @@ pub enum Node {
     Random(Box<Randomness>),
     /// Dice or a distribution whose own numbers are rolled first.
     Computed(Box<Recipe>, Vec<Plan>),
+    /// The row of a table that a die brings up.
+    Row(Arc<Rows>, Box<Plan>),
+    /// What stands in that row of a table.
+    Entry(usize, Box<Plan>),
+    Fill(Box<[Part]>),
+    List {
+        times: Box<Plan>,
+        item: Box<Plan>,
+        separator: TextId,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -65,7 +92,7 @@ pub struct Link {
 
 impl Plan {
     fn new(node: Node, span: Span, bounds: Bounds, cost: Cost) -> Self {
-        Self { node, span, bounds, cost, decimal: false }
+        Self { node, kind: Type::Number, span, bounds, cost, decimal: false }
     }
 
     pub fn constant(value: Number, span: Span) -> Self {
@@ -74,6 +101,22 @@ impl Plan {
 
     pub fn column(index: usize, bounds: Bounds) -> Self {
         Self::new(Node::Column(index), Span::default(), bounds, Cost::fixed(1.0))
+    }
+
+    pub fn row_number() -> Self {
+        Self::new(Node::RowNumber, Span::default(), Bounds::new(1.0, f64::MAX, true), Cost::fixed(1.0))
+    }
+
+    /// What reads this plan's results from the column that holds them.
+    pub fn read_from(&self, index: usize) -> Self {
+        let read = self
+            .to_constant()
+            .map_or(Self::column(index, self.bounds), |value| Self::constant(value, self.span));
+        Self { kind: self.kind, decimal: self.decimal, ..read }
+    }
+
+    pub fn is_text(&self) -> bool {
+        self.kind == Type::Text
     }
 
     /// Takes in the brackets around it. Dice keep their own span, which is what `--show` lists.
@@ -113,18 +156,30 @@ impl Plan {
         })
     }
 
-    fn has(&self, test: &impl Fn(&Node) -> bool) -> bool {
-        let any = |parts: &[Self]| parts.iter().any(|part| part.has(test));
-        test(&self.node)
-            || match &self.node {
-                Node::Column(_) | Node::Constant(_) | Node::Fail(_) | Node::Random(_) => false,
-                Node::Chain(first, links) => {
-                    first.has(test) || links.iter().any(|link| link.operand.has(test))
-                }
-                Node::Call(_, parts) | Node::Computed(_, parts) => any(parts),
-                Node::Aggregate { counts, values, .. } => any(counts) || any(values),
-                Node::Select(chooser, branches) => chooser.has(test) || any(branches),
+    /// Whether this node, or any inside it, passes the test.
+    pub fn has(&self, test: &impl Fn(&Node) -> bool) -> bool {
+        test(&self.node) || self.parts().iter().any(|part| part.has(test))
+    }
+
+    /// The plans directly inside this one.
+    pub fn parts(&self) -> Vec<&Self> {
+        match &self.node {
+            Node::Column(_) | Node::RowNumber | Node::Constant(_) | Node::Fail(_) | Node::Random(_) => {
+                Vec::new()
             }
+            Node::Chain(first, links) => {
+                [&**first].into_iter().chain(links.iter().map(|link| &link.operand)).collect()
+            }
+            Node::Call(_, parts) | Node::Computed(_, parts) => parts.iter().collect(),
+            Node::Aggregate { counts, values, .. } => counts.iter().chain(values).collect(),
+            Node::Select(chooser, branches) => [&**chooser].into_iter().chain(branches).collect(),
+            Node::Row(_, part) | Node::Entry(_, part) => vec![part],
+            Node::List { times, item, .. } => vec![times, item],
+            Node::Fill(parts) => parts
+                .iter()
+                .filter_map(|part| if let Part::Value(value) = part { Some(&**value) } else { None })
+                .collect(),
+        }
     }
 }
 

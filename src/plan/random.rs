@@ -3,7 +3,7 @@
 use super::pool::Pool;
 use super::pool_bounds::{self, PoolBounds};
 use super::sampler::{self, Sampler, Weights};
-use super::{Bounds, Cost, Plan};
+use super::{Bounds, Cost, Node, Plan};
 use crate::number::{Fault, Number};
 use crate::syntax::distribution::{Family, Parameter};
 use crate::syntax::pool::Shape;
@@ -24,9 +24,18 @@ pub enum Recipe {
 }
 
 impl Recipe {
-    pub fn draw(family: Family, parameters: Vec<Parameter>, operands: &[Plan]) -> Self {
+    pub fn draw(family: Family, parameters: Vec<Parameter>, operands: &[Plan], fixed_columns: usize) -> Self {
         let decimal = operands.iter().any(|operand| operand.decimal);
-        let rolled = operands.iter().any(|operand| operand.to_constant().is_none());
+        let varies = |node: &Node| match node {
+            Node::Column(index) => *index >= fixed_columns,
+            Node::Constant(_)
+            | Node::Chain(..)
+            | Node::Call(..)
+            | Node::Select(..)
+            | Node::Aggregate { .. } => false,
+            _ => true,
+        };
+        let rolled = operands.iter().any(|operand| operand.has(&varies));
         Self::Draw(sampler::DrawRecipe { family, parameters, decimal, rolled })
     }
 

@@ -2,20 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::Plan;
+use super::{Plan, Stage};
 use crate::diagnostic::{Error, Span};
 use crate::syntax::is_name_character;
-use crate::text::suggestion;
+use crate::wording::suggestion;
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
-enum Problem {
-    #[error("`{0}` has no value")]
-    #[diagnostic(help("{1}"))]
-    Unset(String, String),
-    #[error("`{0}` is text, and cannot be used as a number")]
-    #[diagnostic(help("use a column of numbers"))]
-    Text(String),
-}
+#[error("`{0}` has no value")]
+#[diagnostic(help("{1}"))]
+struct Unset(String, String);
 
 /// The one rule for names: case does not matter, and all but letters and digits are alike. So
 /// `@hit_points` finds the column `Hit points`.
@@ -23,35 +18,66 @@ pub fn variable_name(written: &str) -> String {
     written.to_lowercase().replace(|c| !is_name_character(c), "_")
 }
 
-/// A column of text has a name, and no plan.
 #[derive(Clone, Debug, Default)]
-pub struct Scope(BTreeMap<String, Option<Plan>>);
+pub struct Scope {
+    variables: BTreeMap<String, Variable>,
+    /// What the plans have read since this was last taken.
+    pub reads: Reads,
+    /// So many of the first columns have one value for the whole run.
+    pub fixed_columns: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reads {
+    pub any: bool,
+    /// Whether one of the variables waits for the row's number.
+    pub late: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Variable {
+    plan: Plan,
+    stage: Stage,
+    is_used: bool,
+}
+
+impl Reads {
+    pub fn add(&mut self, other: Self) {
+        (self.any, self.late) = (self.any | other.any, self.late | other.late);
+    }
+
+    pub fn stage(self) -> Stage {
+        if self.late { Stage::Late } else { Stage::Early }
+    }
+}
 
 impl Scope {
-    pub fn define(&mut self, name: &str, value: Option<Plan>) {
-        self.0.insert(variable_name(name), value);
+    pub fn define(&mut self, name: &str, plan: Plan, stage: Stage) {
+        self.variables.insert(variable_name(name), Variable { plan, stage, is_used: false });
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.variables.keys().map(String::as_str)
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(&variable_name(name))
+        self.variables.contains_key(&variable_name(name))
     }
 
-    /// `None` if nothing has that name.
-    pub(super) fn find(&self, source: Option<&str>, name: &str, span: Span) -> Option<Result<Plan, Error>> {
-        let qualified = source.and_then(|source| self.0.get(&variable_name(&format!("{source}:{name}"))));
-        Some(match qualified.or_else(|| self.0.get(&variable_name(name)))? {
-            Some(plan) => Ok(Plan { span, ..plan.clone() }),
-            None => Err(Error::at(span, Problem::Text(name.into()))),
-        })
+    pub fn is_used(&self, name: &str) -> bool {
+        self.variables.get(&variable_name(name)).is_some_and(|variable| variable.is_used)
+    }
+
+    pub fn find(&mut self, name: &str, span: Span) -> Option<Plan> {
+        let variable = self.variables.get_mut(&variable_name(name))?;
+        variable.is_used = true;
+        self.reads.add(Reads { any: true, late: variable.stage == Stage::Late });
+        Some(Plan { span, ..variable.plan.clone() })
     }
 
     pub(super) fn unset(&self, name: &str, span: Span) -> Error {
         let otherwise = format!("give it one with --set {name}=3, or in an earlier column of a sheet");
         let known = self.names().filter(|known| known.len() > 2);
-        Error::at(span, Problem::Unset(name.into(), suggestion(name, known, otherwise)))
+        Error::at(span, Unset(name.into(), suggestion(name, known, otherwise)))
     }
 }

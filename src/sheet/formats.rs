@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use super::yaml::{Field, Node, QUOTE_IT, Value};
+use crate::compile::Compiler;
+use crate::diagnostic::Place;
 use crate::diagnostic::Source;
 use crate::diagnostic::{Error, Result};
-use crate::diagnostic::{Place, SourceMap};
 use crate::limits::{self, Limit};
 use crate::number::Rounding;
 use crate::syntax::distribution::{self, Format, Given, Parameter, same_name};
+use crate::syntax::template::is_template;
 use crate::syntax::tree::{Expr, Kind};
 use crate::syntax::{is_expression, parse_expression};
-use crate::template::is_template;
-use crate::text::{joined, suggestion};
+use crate::wording::{joined, suggestion};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
@@ -43,27 +44,27 @@ enum Problem {
 
 pub enum Meaning {
     /// With its own number of decimal places, if it has one.
-    Number(Expr, Option<u32>),
+    Notation(Expr, Option<u32>),
     /// Each text and where it stands, and the weights if there is a choice.
     Text(Vec<(String, Place)>, Option<Vec<Expr>>),
 }
 
-pub struct Interpreter<'a> {
+pub struct Interpreter<'a, 'c> {
     pub source: &'a Arc<Source>,
-    pub sources: &'a mut SourceMap,
+    pub compiler: &'a mut Compiler<'c>,
 }
 
-pub fn entry<'a>(entries: &'a [Field], key: &str) -> Option<&'a Field> {
-    entries.iter().find(|entry| same_name(&entry.key, key))
+pub fn find<'a>(fields: &'a [Field], key: &str) -> Option<&'a Field> {
+    fields.iter().find(|field| same_name(&field.key, key))
 }
 
 /// The name of the format that a `type` gives.
-pub fn type_name(entry: &Field) -> &str {
-    let Value::Scalar(name) = &entry.node.value else { return "" };
+pub fn type_name(field: &Field) -> &str {
+    let Value::Scalar(name) = &field.node.value else { return "" };
     name.split_once(':').filter(|(prefix, _)| same_name(prefix, "craftengine")).map_or(name, |(_, name)| name)
 }
 
-impl Interpreter<'_> {
+impl Interpreter<'_, '_> {
     fn place(&self, offset: usize) -> Place {
         Place { source: self.source.clone(), offset }
     }
@@ -79,45 +80,44 @@ impl Interpreter<'_> {
             Value::Scalar(text) if matches!(text.as_bytes(), [b'A'..=b'Z']) => {
                 Err(place.error(text, Problem::LoneCapital(text.clone(), text.to_lowercase())))
             }
-            Value::Scalar(text) => Ok(Meaning::Number(self.sources.parse(text, &place)?, None)),
-            Value::Map(entries) => self.typed(entries, &place),
+            Value::Scalar(text) => Ok(Meaning::Notation(self.compiler.parse_excerpt(text, &place)?, None)),
+            Value::Map(fields) => self.typed(fields, &place),
         }
     }
 
-    fn number(&mut self, entry: &Field) -> Result<Expr> {
-        match self.meaning(&entry.node).map_err(|error| error.concerning(&entry.key))? {
-            Meaning::Number(expr, _) => Ok(expr),
+    fn number(&mut self, field: &Field) -> Result<Expr> {
+        match self.meaning(&field.node).map_err(|error| error.concerning(&field.key))? {
+            Meaning::Notation(expr, _) => Ok(expr),
             Meaning::Text(..) => {
-                Err(self.place(entry.offset).error(&entry.key, Problem::Text).concerning(&entry.key))
+                Err(self.place(field.offset).error(&field.key, Problem::Text).concerning(&field.key))
             }
         }
     }
 
-    fn typed(&mut self, entries: &[Field], place: &Place) -> Result<Meaning> {
-        let typed = entry(entries, "type").ok_or_else(|| place.error("", Problem::Untyped))?;
+    fn typed(&mut self, fields: &[Field], place: &Place) -> Result<Meaning> {
+        let typed = find(fields, "type").ok_or_else(|| place.error("", Problem::Untyped))?;
         let (name, place) = (type_name(typed), self.place(typed.node.offset));
         let format = Format::named(name).ok_or_else(|| {
             let fix =
                 suggestion(name, Format::names(), format!("use one of {}", joined(Format::names(), ", ")));
             place.error(name, Problem::UnknownType(name.into(), fix))
         })?;
-        let span = self.sources.add(name, &place)?;
-        let places = entry(entries, "decimals").map(|entry| self.places(entry)).transpose()?;
+        let span = self.compiler.resources.sources.add_excerpt(name, &place)?;
+        let places = find(fields, "decimals").map(|field| self.places(field)).transpose()?;
         let (mut given, mut weights) = (Vec::new(), &[][..]);
-        for entry in entries
-            .iter()
-            .filter(|entry| !same_name(&entry.key, "type") && !same_name(&entry.key, "decimals"))
+        for field in
+            fields.iter().filter(|field| !same_name(&field.key, "type") && !same_name(&field.key, "decimals"))
         {
-            let key = self.sources.add(&entry.key, &self.place(entry.offset))?;
+            let key = self.compiler.resources.sources.add_excerpt(&field.key, &self.place(field.offset))?;
             let parameter = format
-                .parameter(&entry.key, key, &["decimals"])
-                .map_err(|error| self.sources.locate(error))?;
-            match (parameter, &entry.node.value) {
+                .parameter(&field.key, key, &["decimals"])
+                .map_err(|error| self.compiler.locate(error))?;
+            match (parameter, &field.node.value) {
                 (Parameter::Weights, Value::Map(options)) => weights = options,
                 (Parameter::Weights, _) => {
-                    return Err(self.sources.locate(Error::at(key, Problem::BadWeights)));
+                    return Err(self.compiler.locate(Error::at(key, Problem::BadWeights)));
                 }
-                _ => given.push(Given { key: Some((&entry.key, key)), value: self.number(entry)? }),
+                _ => given.push(Given { key: Some((&field.key, key)), value: self.number(field)? }),
             }
         }
         let kind = match format {
@@ -125,15 +125,18 @@ impl Interpreter<'_> {
                 return self.choice_of_texts(weights);
             }
             Format::Weighted => {
-                let mut option = |entry: &Field| {
-                    Ok([self.sources.parse(&entry.key, &self.place(entry.offset))?, self.number(entry)?])
+                let mut option = |field: &Field| {
+                    Ok([
+                        self.compiler.parse_excerpt(&field.key, &self.place(field.offset))?,
+                        self.number(field)?,
+                    ])
                 };
                 distribution::weighted(weights.iter().map(&mut option).collect::<Result<_>>()?, span)
             }
             _ => format.bind(given, span),
         };
-        let expr = Expr { kind: kind.map_err(|error| self.sources.locate(error))?, span };
-        Ok(Meaning::Number(
+        let expr = Expr { kind: kind.map_err(|error| self.compiler.locate(error))?, span };
+        Ok(Meaning::Notation(
             places.into_iter().fold(expr, |expr, places| expr.rounded(places, Rounding::Nearest)),
             places,
         ))
@@ -150,11 +153,11 @@ impl Interpreter<'_> {
         ))
     }
 
-    fn places(&self, entry: &Field) -> Result<u32> {
-        let written = if let Value::Scalar(text) = &entry.node.value { text } else { "" };
+    fn places(&self, field: &Field) -> Result<u32> {
+        let written = if let Value::Scalar(text) = &field.node.value { text } else { "" };
         let places = written.parse().ok().filter(|&places| places <= limits::PLACES);
         places
-            .ok_or_else(|| self.place(entry.node.offset).error(written, Limit::Places).concerning(&entry.key))
+            .ok_or_else(|| self.place(field.node.offset).error(written, Limit::Places).concerning(&field.key))
     }
 }
 

@@ -1,21 +1,22 @@
-//! Named columns, rolled row by row: YAML or pairs → meanings → planned columns → rows.
+//! Named columns, rolled row by row: YAML or pairs → meanings → a program.
 
 mod columns;
 mod formats;
-mod rows;
 mod yaml;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
+use columns::Columns;
 use yaml::{Field, Node, Value};
 
 use crate::diagnostic::{Error, Result, Span};
 use crate::diagnostic::{Reader, Source};
-use crate::pipeline::{Output, Settings};
+use crate::record_run::RecordRun;
+use crate::settings::Settings;
 use crate::syntax::distribution::Format;
-use crate::text::nearest;
+use crate::wording::nearest;
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
@@ -45,40 +46,50 @@ pub struct Sheet {
     /// Whether a line of names comes first.
     pub header: bool,
     parts: Vec<Part>,
+    conditions: Vec<Arc<Source>>,
     reader: Reader,
 }
 
 /// The columns from one file, or from one pair.
 #[derive(Debug)]
 struct Part {
-    /// What links are relative to.
-    path: PathBuf,
+    is_on_disk: bool,
     source: Arc<Source>,
     columns: Vec<Field>,
 }
 
 impl Default for Sheet {
     fn default() -> Self {
-        Self { header: true, parts: Vec::new(), reader: Reader::default() }
+        Self { header: true, parts: Vec::new(), conditions: Vec::new(), reader: Reader::default() }
     }
 }
 
 impl Sheet {
     /// Adds the columns of a YAML file. `-` is standard input.
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
-        let source = Arc::new(self.reader.open(path)?);
+        let source = self.reader.open(path)?;
+        self.add_yaml(source.into(), true)
+    }
+
+    /// Adds the columns of a YAML text. Its links reach only what the context supplies.
+    pub fn add_text(&mut self, name: &str, yaml: &str) -> Result<()> {
+        let source = self.reader.supplied(name, yaml)?;
+        self.add_yaml(source.into(), false)
+    }
+
+    fn add_yaml(&mut self, source: Arc<Source>, is_on_disk: bool) -> Result<()> {
         let node = yaml::read(&source)?;
         let columns = match node.value {
-            Value::Map(ref entries) if is_one_format(entries) => {
+            Value::Map(ref fields) if is_one_format(fields) => {
                 vec![Field { key: "value".into(), offset: node.offset, node }]
             }
-            Value::Map(entries) if !entries.is_empty() => entries,
+            Value::Map(fields) if !fields.is_empty() => fields,
             _ => {
                 let start = node.offset;
                 return Err(source.locate(Error::at(Span { start, end: start + 1 }, Problem::NotAMap)));
             }
         };
-        self.parts.push(Part { path: path.into(), source, columns });
+        self.parts.push(Part { is_on_disk, source, columns });
         Ok(())
     }
 
@@ -91,20 +102,39 @@ impl Sheet {
         };
         let node = Node { value: Value::Scalar(value.trim().into()), offset: name.len() + 1 };
         let columns = vec![Field { key: name.trim().into(), offset: 0, node }];
-        self.parts.push(Part { path: PathBuf::new(), source, columns });
+        self.parts.push(Part { is_on_disk: false, source, columns });
         Ok(())
+    }
+
+    /// Has each row rolled again until this holds, as `--where` does.
+    pub fn add_condition(&mut self, notation: &str) {
+        self.conditions.push(Source::typed(notation).into());
     }
 
     /// Rolls `settings.times` rows and writes them. If any column is refused, nothing is written.
     pub fn write(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
-        let planned = columns::Planned::of(self, settings)?;
-        Output::to(destination, settings, |output| planned.write(self.header, settings, output))
+        let mut compiler = settings.compiler(self.reader);
+        let files = self.parts.iter().filter(|part| part.is_on_disk).flat_map(|part| &part.source.path);
+        files.for_each(|file| compiler.documents.allow(file));
+        compiler.roll_variables(&settings.seed)?;
+        let mut columns = Columns::new(compiler);
+        for Part { source, columns: fields, .. } in &self.parts {
+            fields.iter().try_for_each(|field| {
+                columns.add(field, source).map_err(|error| error.concerning(&field.key))
+            })?;
+        }
+        let condition = columns.compiler.parse_conditions(&self.conditions)?;
+        let program = columns.compiler.take_program(condition.as_ref())?;
+        columns.check()?;
+        let pipeline = settings.pipeline(&program, &columns.compiler.resources, 0);
+        RecordRun { pipeline, fields: columns.printed, rows: settings.times, header: self.header }
+            .write(settings, destination)
     }
 }
 
 /// Whether a file's `type` names a number format, or misspells one.
-fn is_one_format(entries: &[Field]) -> bool {
-    formats::entry(entries, "type")
+fn is_one_format(fields: &[Field]) -> bool {
+    formats::find(fields, "type")
         .map(formats::type_name)
         .is_some_and(|name| Format::named(name).is_some() || nearest(name, Format::names()).is_some())
 }

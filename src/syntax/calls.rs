@@ -14,7 +14,7 @@ use super::problem::Problem;
 use super::tokens::{Failure, Grammar, Parsed, is_name_character, punctuation, refusal, token};
 use super::tree::{Aggregate, Expr, Kind, Term};
 use crate::number::{AngleFunction, Function, Number, Rounding};
-use crate::text::suggestion;
+use crate::wording::suggestion;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {

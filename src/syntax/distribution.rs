@@ -4,7 +4,7 @@
 use super::tree::{Expr, Kind};
 use crate::diagnostic::{Error, Result, Span};
 use crate::number::Cause;
-use crate::text::{joined, suggestion};
+use crate::wording::{joined, suggestion};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Problem {

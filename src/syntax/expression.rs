@@ -9,6 +9,7 @@ use nom::sequence::preceded;
 use super::dice::{digit_dice, starts_dice, starts_german_dice};
 use super::distribution::{Family, Parameter};
 use super::problem::Problem;
+use super::template::link;
 use super::tokens::{Failure, Grammar, MINUS_SIGNS, NO_MATCH, Parsed};
 use super::tokens::{comparison, consumed, dotted_name, letters, name, punctuation, sign, token};
 use super::tree::{Expr, Infix, Kind};
@@ -168,6 +169,10 @@ impl<'a> Grammar<'a> {
                 self.dice(input, Some(count), rest)
             }
             (rest, Some(amount)) => Ok((opt(|input| self.note(input)).parse(rest)?.0, amount)),
+            // To Roll20, `[[1d4]]` is a roll and no link.
+            _ if let Some((target, len)) = link(input).filter(|(target, _)| !is_inline_roll(target)) => {
+                self.expr(input, &input[len..], Kind::Link(target.into()))
+            }
             _ if starts_dice(input) => self.dice(input, None, input),
             _ if !letters(input).is_empty() => self.named(input),
             _ => match opt(|input| self.placeholder(input)).parse(input)? {
@@ -217,6 +222,10 @@ impl<'a> Grammar<'a> {
         let (source, name) = (Some(source.to_lowercase()), name.to_lowercase());
         self.expr(input, rest, Kind::Variable { source, name, default: default.map(Box::new) })
     }
+}
+
+fn is_inline_roll(text: &str) -> bool {
+    text.starts_with("/r") || (text.contains(|c: char| c.is_ascii_digit()) && super::is_expression(text))
 }
 
 /// `!roll d20` is refused at its `!`, where the hint for it is found.

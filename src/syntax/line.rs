@@ -74,6 +74,18 @@ pub fn parse_value(text: &str, offset: usize) -> Result<Expr> {
     parse_expression(text, offset).and_then(|expr| ambiguity::dashed_range(&expr).map(|()| expr))
 }
 
+/// What stands between braces: a value, which may be repeated.
+pub fn parse_term(text: &str, offset: usize) -> Result<Term> {
+    with_hint(text, offset, |text, offset| {
+        let term = parse(text, offset, |grammar, input| grammar.term(grammar.after_average(input)))?;
+        for part in term.times.iter().chain([&term.value]) {
+            ambiguity::check(part, Written { text, offset })?;
+            ambiguity::dashed_range(part)?;
+        }
+        Ok(term)
+    })
+}
+
 /// Whether it is one roll. That is quicker to tell than why it is not.
 pub fn is_expression(text: &str) -> bool {
     checked_expression(text, 0).is_ok()

@@ -10,7 +10,7 @@
 //! sum        = product {("+" | "-") product}
 //! product    = signed {("*" | "x" | "/" | "%" | touching "(") signed}
 //! signed     = ("+" | "-" | "!") signed | atom ["^" signed]
-//! atom       = dice | "dd" digits | amount [note] | number "e" digits | placeholder | name ["(" arguments ")"]
+//! atom       = dice | "dd" digits | amount [note] | number "e" digits | "[[" link "]]" | placeholder | name ["(" arguments ")"]
 //! amount     = number | "@" name | "(" expression ")"
 //! dice       = ([amount] "d" [amount | "%" | "F" | "[" faces "]"] | "f" [amount]) {modifier | note}
 //! modifier   = keyword [amount | comparator ["+" | "-"] amount] | bulk ["+" | "-"] amount
@@ -21,6 +21,7 @@
 
 mod ambiguity;
 mod arguments;
+mod bare_dice;
 mod calls;
 mod dice;
 pub mod distribution;
@@ -31,6 +32,7 @@ mod modifier;
 pub mod pool;
 mod print;
 mod problem;
+pub mod template;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -38,5 +40,6 @@ pub mod tree;
 mod words;
 
 pub use arguments::lines_of_arguments;
-pub use line::{is_expression, is_notation, parse_expression, parse_line, parse_value};
+pub use bare_dice::{is_traveller_die, mentions_dice};
+pub use line::{is_expression, is_notation, parse_expression, parse_line, parse_term, parse_value};
 pub use tokens::{MINUS_SIGNS, is_name_character};

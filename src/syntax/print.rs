@@ -7,7 +7,7 @@ use super::distribution::Format;
 use super::pool::{Dice, Sides};
 use super::tree::{Expr, Infix, Kind, Term};
 use crate::number::{Comparison, Number, Operator};
-use crate::text::joined;
+use crate::wording::joined;
 
 impl Display for Comparison {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -85,6 +85,7 @@ impl Display for Expr {
                     joined(default.iter().map(|value| format!(":{value}")), "")
                 );
             }
+            Kind::Link(link) => return write!(out, "[[{link}]]"),
             Kind::Dice(dice) => return dice.fmt(out),
             Kind::Negative(inner) => return write!(out, "-{inner}"),
             Kind::Chain(first, links) => {

@@ -39,6 +39,8 @@ pub enum Kind {
         default: Option<Box<Expr>>,
     },
     Dice(Box<Dice>),
+    /// `[[Table]]`
+    Link(String),
     Group(Box<Expr>),
     Negative(Box<Expr>),
     /// Operators of one precedence, from left to right. Flat, so that length is not depth.
@@ -120,12 +122,12 @@ impl Expr {
     }
 
     /// Holds when each of them does.
-    pub fn all(conditions: Vec<Self>) -> Self {
+    pub fn all(conditions: Vec<Self>) -> Option<Self> {
         let both = |left: Self, right: Self| Self {
             span: left.span,
             kind: Kind::Chain(Box::new(left), vec![(Infix::And, right)]),
         };
-        conditions.into_iter().reduce(both).unwrap_or(Self::whole(1, Span::default()))
+        conditions.into_iter().reduce(both)
     }
 
     pub fn rounded(self, places: u32, rounding: Rounding) -> Self {
@@ -138,7 +140,7 @@ impl Expr {
     pub fn try_each_part<E>(&self, visit: impl FnMut(&Self) -> Result<(), E>) -> Result<(), E> {
         use std::iter::once;
         match &self.kind {
-            Kind::Number { .. } => Ok(()),
+            Kind::Number { .. } | Kind::Link(_) => Ok(()),
             Kind::Variable { default, .. } => default.as_deref().into_iter().try_for_each(visit),
             Kind::Dice(dice) => dice.operands.iter().try_for_each(visit),
             Kind::Group(inner) | Kind::Negative(inner) => once(&**inner).try_for_each(visit),
@@ -166,6 +168,8 @@ impl Expr {
 
     /// Whether it has dice or a distribution in it.
     pub fn is_random(&self) -> bool {
-        self.contains(&|kind| matches!(kind, Kind::Dice(_) | Kind::Distribution(..) | Kind::Weighted(_)))
+        self.contains(&|kind| {
+            matches!(kind, Kind::Dice(_) | Kind::Link(_) | Kind::Distribution(..) | Kind::Weighted(_))
+        })
     }
 }

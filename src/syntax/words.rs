@@ -4,7 +4,7 @@ use super::distribution::{Family, Format};
 use super::pool::{Argument, Dice, End, Explosion, Modifiers, Reroll, Rule, Sides, Step, Test};
 use super::tree::{Aggregate, Expr, Infix, Kind, LaidOut, Term};
 use crate::number::{Comparison, Function, Operator, Rounding};
-use crate::text::joined;
+use crate::wording::joined;
 
 impl LaidOut {
     /// How many results there are and how they stand, unless there is just one.
@@ -28,6 +28,7 @@ impl Expr {
         match &self.kind {
             Kind::Number { .. } | Kind::Variable { .. } => format!("take {self}"),
             Kind::Group(inner) => inner.in_words(),
+            Kind::Link(link) => format!("roll on {link}"),
             Kind::Dice(dice) => dice_in_words(dice),
             Kind::Negative(inner) => format!("{}, change the sign", inner.in_words()),
             Kind::Chain(first, links) => match links[0].0 {

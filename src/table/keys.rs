@@ -170,7 +170,7 @@ fn key(input: &str) -> Parsed<'_, Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::joined;
+    use crate::wording::joined;
 
     #[test]
     fn keys_are_read_as_books_print_them() {

@@ -8,11 +8,11 @@ mod problem;
 mod read;
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use cells::Cells;
-pub use infer::{Picker, Request, Shape, View, mentions_dice};
+pub use infer::{Picker, Request, Shape, View};
 use problem::{Flaw, Problem};
 use read::{delimited, markdown, plain};
 
@@ -43,7 +43,6 @@ enum Layout {
 /// The tables of one file.
 #[derive(Debug)]
 pub struct Document {
-    pub path: PathBuf,
     pub source: Arc<Source>,
     pub tables: Vec<Table>,
     /// For each name in lower case, the first table that has it, and whether others do too.
@@ -72,7 +71,13 @@ impl Document {
         if let Some(layout) = unsupported {
             return Err(Error::new(Problem::Unsupported(layout)).concerning(path.display()));
         }
-        let mut source = reader.open(path)?;
+        Self::read(reader.open(path)?)
+    }
+
+    /// The source's name says what format it has.
+    pub fn read(mut source: Source) -> Result<Self> {
+        let path = source.path.clone().unwrap_or_default();
+        let extension = extension(&path);
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let tables = match &*extension {
             "csv" | "tsv" | "tab" => delimited::read(&source, b"\t;,", name)?,
@@ -81,10 +86,10 @@ impl Document {
             _ if plain::has_tabs_throughout(&source.text) => delimited::read(&source, b"\t", name)?,
             _ => plain::read(&source, name),
         };
-        Ok(Self::new(path, source.into(), tables))
+        Ok(Self::new(source.into(), tables))
     }
 
-    pub fn new(path: &Path, source: Arc<Source>, mut tables: Vec<Table>) -> Self {
+    pub fn new(source: Arc<Source>, mut tables: Vec<Table>) -> Self {
         tables.retain(|table| table.cells.len() > 0);
         let mut by_name = HashMap::new();
         for (index, table) in tables.iter().enumerate() {
@@ -98,7 +103,11 @@ impl Document {
                 by_name.insert(tables[index].name.to_lowercase(), (index, false));
             }
         }
-        Self { path: path.into(), source, tables, by_name }
+        Self { source, tables, by_name }
+    }
+
+    pub fn path(&self) -> &Path {
+        self.source.path.as_deref().unwrap_or(Path::new(""))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
@@ -113,7 +122,7 @@ impl Document {
 
     pub fn require_tables(&self) -> Result<()> {
         if self.tables.is_empty() {
-            Err(Error::new(Problem::NoTables).concerning(self.path.display()))
+            Err(Error::new(Problem::NoTables).concerning(self.path().display()))
         } else {
             Ok(())
         }
@@ -127,7 +136,7 @@ impl Document {
             (None, count) => Err(Error::new(Problem::WhichTable(count, names::listed(self.names())))),
             (Some(name), _) => names::find("table", name, self.names()),
         }
-        .map_err(|error| error.concerning(self.path.display()))
+        .map_err(|error| error.concerning(self.path().display()))
     }
 
     pub fn shape(&self, table: usize) -> Result<Shape> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::problem::Problem;
 use crate::diagnostic::{Error, Result};
-use crate::text::{joined, shortened, suggestion};
+use crate::wording::{joined, shortened, suggestion};
 
 /// The position of the name that is `wanted`, or else of the only one that holds it.
 pub fn find<'a>(

@@ -9,9 +9,9 @@ use rand_chacha::ChaCha8Rng;
 pub use rolls::*;
 
 use crate::diagnostic::Result;
-use crate::eval::{Batch, DiceSource, Roller};
+use crate::eval::{self, DiceSource};
 use crate::number::{Arithmetic, Number};
-use crate::plan::{Plan, Scope};
+use crate::plan::{Plan, Resources};
 use crate::syntax::parse_expression;
 
 /// The same cases on every run.
@@ -20,7 +20,7 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn plan(notation: &str) -> Result<Plan> {
-    Plan::of(&parse_expression(notation, 0)?, &Scope::default())
+    Plan::standalone(&parse_expression(notation, 0)?)
 }
 
 pub fn constant(notation: &str) -> Result<Number> {
@@ -41,8 +41,5 @@ impl<F: FnMut(i64, i64) -> i64> DiceSource for Scripted<F> {
 }
 
 pub fn roll_once(plan: &Plan, source: impl DiceSource) -> Result<Number> {
-    match Roller::new(source, 1, None).column(plan, Vec::new()) {
-        Batch { fault: Some(fault), .. } => Err(fault),
-        batch => Ok(batch.columns[0].numbers().get(0)),
-    }
+    Ok(eval::once(plan, &Resources::default(), source)?.columns[0].values.get(0))
 }

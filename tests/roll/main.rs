@@ -5,6 +5,7 @@ mod docs;
 mod edges;
 mod folder;
 mod hook;
+mod library;
 mod limits;
 mod messages;
 mod misreadings;

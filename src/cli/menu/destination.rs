@@ -10,11 +10,12 @@ use dicemaster::Script;
 
 use super::Visit;
 use crate::cli::notices::say;
+use crate::cli::rolls::with_conditions;
 
 impl Visit<'_> {
     /// `command` is the command line that rolls the same, if the user is to be shown it.
     pub(super) fn deliver(&mut self, line: &str, command: Option<&str>) -> Result<()> {
-        let script = Script::from(line);
+        let script = with_conditions(Script::from(line), self.conditions);
         let tell = |redirection: &str| {
             command.inspect(|command| say(format_args!("From the command line: {command}{redirection}")));
         };

@@ -26,12 +26,13 @@ Dice Master
 struct Visit<'a> {
     terminal: &'a mut Terminal,
     settings: Settings,
+    conditions: &'a [String],
 }
 
-pub fn run(mut settings: Settings) -> Result<()> {
+pub fn run(mut settings: Settings, conditions: &[String]) -> Result<()> {
     let mut terminal = Terminal::open()?;
     loop {
-        let mut visit = Visit { terminal: &mut terminal, settings: settings.clone() };
+        let mut visit = Visit { terminal: &mut terminal, settings: settings.clone(), conditions };
         settings.seed.next_turn();
         say(CHOICES);
         let outcome = match visit.choose("Press 1, 2, 3 or 4: ", "1234") {

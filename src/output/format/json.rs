@@ -34,7 +34,7 @@ impl Dialect for Json {
         }
     }
 
-    fn field_gaps(&self, names: &[String]) -> Vec<String> {
+    fn field_gaps(&self, names: &[&str]) -> Vec<String> {
         let Delimiters { open, separator, close } = self.delimiters();
         let openers = [open].into_iter().chain(std::iter::repeat(separator));
         openers

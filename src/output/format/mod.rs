@@ -9,17 +9,17 @@ pub(super) use json::json_string;
 
 use super::{Buffer, Grid, Page};
 use crate::diagnostic::Result;
-use crate::eval::trace::Detail;
 
 /// How results are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[allow(missing_docs, reason = "a comment here would lengthen --help, and the names say it all")]
 pub enum Format {
     #[default]
     Text,
     Csv,
     Tsv,
-    #[value(alias = "md")]
+    #[cfg_attr(feature = "cli", value(alias = "md"))]
     Markdown,
     Json,
 }
@@ -33,10 +33,6 @@ impl Format {
             Self::Markdown => &markdown::Markdown,
             Self::Json => &json::Json,
         }
-    }
-
-    pub(crate) fn detail(self) -> Detail {
-        if self == Self::Json { Detail::EveryDie } else { Detail::Brief }
     }
 }
 
@@ -90,7 +86,7 @@ pub(super) trait Dialect: Sync {
 
     fn escaped(&self, text: &str) -> String {
         let mut out = Buffer::default();
-        self.escape(&crate::text::printable(text), &mut out);
+        self.escape(&crate::wording::printable(text), &mut out);
         String::from_utf8_lossy(out.as_bytes()).into_owned()
     }
 
@@ -108,7 +104,7 @@ pub(super) trait Dialect: Sync {
     }
 
     /// What stands before each field of a record, and then what ends it.
-    fn field_gaps(&self, names: &[String]) -> Vec<String> {
+    fn field_gaps(&self, names: &[&str]) -> Vec<String> {
         let Delimiters { open, separator, close } = self.delimiters();
         let separators = std::iter::repeat_n(separator, names.len().saturating_sub(1));
         [open].into_iter().chain(separators).chain([close]).map(String::from).collect()

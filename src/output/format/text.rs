@@ -35,7 +35,7 @@ impl Dialect for Text {
         let label = grid.label.filter(|_| opens_the_row(grid));
         Frame {
             open: label.map(|label| self.escaped(label.text) + ": ").unwrap_or_default(),
-            separator: " ".into(),
+            separator: if grid.is_text { "\t" } else { " " }.into(),
             before_dice: Some(" = "),
             before_row_total: " = ".into(),
             close: "\n",

@@ -1,16 +1,14 @@
 //! Odds as a table: CSV and TSV at full precision, and Markdown for people.
 
-use std::borrow::Cow;
-
 use super::cumulative::Cumulative;
 use super::groups::is_continuous;
 use super::labels::Digits;
 use super::{Answer, Extent, OddsView};
 use crate::diagnostic::Result;
-use crate::eval::{Batch, Column};
-use crate::number::{Number, Precision};
+use crate::eval::Batch;
+use crate::number::Number;
 use crate::odds::Odds;
-use crate::output::{Format, Page, RecordWriter, Records};
+use crate::output::{Format, Page, Records};
 
 fn real(value: f64) -> String {
     serde_json::Value::from(value).to_string()
@@ -33,26 +31,13 @@ pub fn write_table(answers: &[Answer], view: OddsView, format: Format, page: &mu
         _ if view.exact => &["value", "probability", "at_least", "at_most", "weight", "total_weight"],
         _ => &["value", "probability", "at_least", "at_most"],
     };
-    let mut records = Records::default();
-    for (column, name) in ["roll"].iter().chain(names).enumerate().skip(usize::from(!is_titled)) {
-        records.add(name, column, Precision::default());
-    }
-    let writer = RecordWriter::new(&records, format);
-    writer.header(page)?;
+    let records =
+        Records::of_texts(format, ["roll"].iter().chain(names).copied().skip(usize::from(!is_titled)));
+    records.header(page)?;
     for answer in answers {
-        let title = answer.title();
-        let mut write_row = |cells: Vec<String>| {
-            let cells = [Cow::Borrowed(&title[..])].into_iter().chain(cells.into_iter().map(Cow::Owned));
-            writer.write(
-                &Batch {
-                    columns: cells.map(|cell| Column::Texts(vec![cell])).collect(),
-                    len: 1,
-                    ..Batch::default()
-                },
-                0..1,
-                page,
-            )
-        };
+        let title = is_titled.then(|| answer.title());
+        let mut write_row =
+            |cells: Vec<String>| records.write(&Batch::of_texts([title.iter().chain(&cells)]), 0..1, page);
         if view.extent == Extent::Summary {
             write_row([answer.method().into()].into_iter().chain(figures(&answer.odds)).collect())?;
             continue;

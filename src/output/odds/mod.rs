@@ -15,8 +15,7 @@ use crate::diagnostic::{Error, Result};
 use crate::odds::weight::Weight;
 use crate::odds::{Method, Odds};
 use crate::output::{Format, Page};
-use crate::pipeline::Settings;
-use crate::text::{printable, thousands};
+use crate::wording::{printable, thousands};
 
 /// What to say about odds.
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +78,7 @@ impl Answer {
         Some(format!(
             "{} was sampled, not worked out: {} rolls, so each chance is within ±{} (95% confidence), \
              and the minimum and maximum are those seen{}",
-            crate::text::shortened(&self.roll, 40),
+            crate::wording::shortened(&self.roll, 40),
             thousands(rolls),
             percent(margin(rolls)),
             if self.odds.may_fail {
@@ -112,12 +111,12 @@ impl Report {
         if self.bytes > crate::limits::ODDS_BYTES as f64 { Err(Error::new(TooManyAnswers)) } else { Ok(()) }
     }
 
-    pub fn write(&self, view: OddsView, settings: &Settings, page: &mut Page) -> Result<()> {
-        match settings.format {
+    pub fn write(&self, view: OddsView, format: Format, warn: impl Fn(&str), page: &mut Page) -> Result<()> {
+        match format {
             Format::Text => picture::write(&self.answers, view, page),
             Format::Json => self.answers.iter().try_for_each(|answer| json::write(answer, view, page)),
             format => {
-                self.answers.iter().filter_map(Answer::caveat).for_each(|caveat| settings.warn(&caveat));
+                self.answers.iter().filter_map(Answer::caveat).for_each(|caveat| warn(&caveat));
                 listing::write_table(&self.answers, view, format, page)
             }
         }

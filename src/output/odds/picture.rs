@@ -12,7 +12,7 @@ use crate::number::Number;
 use crate::odds::Odds;
 use crate::odds::weight::Weight;
 use crate::output::Page;
-use crate::text::{printable, shortened};
+use crate::wording::{printable, shortened};
 
 const BAR: anstyle::Style = anstyle::AnsiColor::Cyan.on_default();
 const GAP: &str = "  ";

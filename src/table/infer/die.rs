@@ -1,30 +1,8 @@
 //! Which die a table is rolled with.
 
-use crate::syntax::is_expression;
+use crate::syntax::{is_expression, is_traveller_die, mentions_dice};
 use crate::table::keys::Key;
 use crate::table::problem::Problem;
-
-/// Whether some of the text is spelled as only dice are: `d6`, `2D%`, `4dF`.
-pub fn mentions_dice(text: &str) -> bool {
-    let is_letter =
-        |at: Option<usize>| at.and_then(|at| text.as_bytes().get(at)).is_some_and(u8::is_ascii_alphabetic);
-    text.match_indices(['d', 'D']).any(|(at, _)| match text.as_bytes().get(at + 1) {
-        _ if is_letter(at.checked_sub(1)) => matches!(text.get(at - 1..at + 2), Some("dd6" | "DD6")),
-        _ if is_traveller_die(text, at) => true,
-        Some(b'0'..=b'9' | b'%' | b'[') => true,
-        Some(b'f' | b'F') => !is_letter(Some(at + 2)),
-        _ => false,
-    })
-}
-
-/// Whether the letter at `at` is the `D` of `2D`, which over a table means six sides.
-fn is_traveller_die(text: &str, at: usize) -> bool {
-    let (count, rest) = text.split_at(at);
-    let is_alone = count.trim_end_matches(|c: char| c.is_ascii_digit()).trim_matches(['(', ' ']).is_empty();
-    is_alone
-        && count.ends_with(|c: char| c.is_ascii_digit())
-        && matches!(rest.trim_end_matches(')').as_bytes(), [b'D'] | [b'D', b'+' | b'-' | b' ', ..])
-}
 
 /// Spells out what only a table can leave unsaid: `2D` is `2D6`, and `d66` is `dd66`.
 pub fn in_notation(text: &str) -> String {

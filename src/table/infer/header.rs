@@ -1,7 +1,8 @@
 //! Tells a table's header from the titles above it, and its rows from a total under them.
 
-use super::die::{is_all_about_rolling, mentions_dice};
+use super::die::is_all_about_rolling;
 use super::key_columns;
+use crate::syntax::mentions_dice;
 use crate::table::cells::{Cells, Row};
 use crate::table::{Layout, keys};
 

@@ -1,6 +1,7 @@
 //! Tells columns of keys from columns of results that happen to be numbers.
 
-use super::die::{is_all_about_rolling, mentions_dice};
+use super::die::is_all_about_rolling;
+use crate::syntax::mentions_dice;
 use crate::table::cells::Cells;
 use crate::table::keys::{self, Key};
 

@@ -1,7 +1,7 @@
 //! Lists whose lines start with keys.
 
-use super::die::mentions_dice;
 use super::key_columns::is_in_sequence;
+use crate::syntax::mentions_dice;
 use crate::table::cells::Cells;
 use crate::table::keys::{Key, split_key};
 

@@ -9,7 +9,6 @@ mod row_keys;
 mod shape;
 mod view;
 
-pub use die::mentions_dice;
 pub use picker::Picker;
 pub use shape::Shape;
 pub use view::{Request, View};

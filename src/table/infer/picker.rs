@@ -6,12 +6,10 @@ use rand_distr::Exp1;
 
 use super::view::{Chances, View};
 use super::{die, row_keys};
+use crate::diagnostic::Place;
 use crate::diagnostic::{Error, Errors, Result, Span};
-use crate::diagnostic::{Place, SourceMap};
-use crate::eval::Values;
-use crate::number::Number;
 use crate::odds::Support;
-use crate::plan::{Plan, Scope};
+use crate::plan::{Plan, Rows};
 use crate::table::keys::Key;
 use crate::table::problem::Problem;
 
@@ -24,20 +22,15 @@ pub struct Picker {
     keys_read: usize,
     /// In order: the highest result that brings up a row, and the row.
     bands: Vec<(i64, u32)>,
-    /// The row for each result from the lowest on, if those are few.
-    listed: Option<(i32, Vec<u32>)>,
-    /// Keys that the table's own die never gives.
-    pub stranded: Option<Key>,
+    pub warnings: Vec<String>,
 }
+
+/// Plans a die that is written at a place, and gives the span of all its notation.
+pub type PlanDie<'a> = &'a mut dyn FnMut(&str, &Place) -> Result<(Plan, Span)>;
 
 impl Picker {
     /// `dice` overrides the table's die.
-    pub fn new(
-        view: &View,
-        dice: Option<(&str, &Place)>,
-        scope: &Scope,
-        sources: &mut SourceMap,
-    ) -> Result<Self> {
+    pub fn new(view: &View, dice: Option<(&str, &Place)>, plan: PlanDie) -> Result<Self> {
         let header = &view.shape.header;
         let (mut keys, notation) = match (view.chances, dice) {
             (Chances::Keys(column), Some((dice, _))) => {
@@ -57,30 +50,21 @@ impl Picker {
             (Chances::Even, Some((dice, _))) => (row_keys::numbered(1.., view), dice.into()),
             (Chances::Even, None) => row_keys::in_order(view),
         };
-        let expr = sources.parse(&notation, dice.map_or(header, |(_, place)| place))?;
-        let die = Plan::of(&expr, scope).map_err(|error| sources.locate(error))?;
-        let support = Support::of(&die);
-        let support = support
-            .ok_or_else(|| sources.locate(Error::at(expr.span, Problem::FractionalDie(notation.clone()))))?;
+        let (die, span) = plan(&notation, dice.map_or(header, |(_, place)| place))?;
+        let support =
+            Support::of(&die).ok_or_else(|| Error::at(span, Problem::FractionalDie(notation.clone())))?;
         keys.sort_by_key(|(key, _)| key.low);
-        let mut stranded = None;
+        let mut warnings = Vec::new();
         if dice.is_some() {
             open_the_ends(&mut keys);
-        } else {
-            stranded = keys.iter().find_map(|(key, _)| out_of_reach(*key, &support));
+        } else if let Some(key) = keys.iter().find_map(|(key, _)| out_of_reach(*key, &support)) {
+            warnings.push(format!(
+                "{notation} never gives {key}; if it is not the table's die, name that in the header"
+            ));
         }
-        let mut picker = Self {
-            die,
-            span: expr.span,
-            notation,
-            support,
-            keys_read: keys.len(),
-            bands: Vec::new(),
-            listed: None,
-            stranded,
-        };
+        let mut picker =
+            Self { die, span, notation, support, keys_read: keys.len(), bands: Vec::new(), warnings };
         picker.cover(&keys, view)?;
-        picker.list_rows();
         Ok(picker)
     }
 
@@ -113,34 +97,13 @@ impl Picker {
         errors.into_result()
     }
 
-    fn list_rows(&mut self) {
-        let bounds = self.die.bounds;
-        if bounds.is_small() && bounds.high - bounds.low < (1024 + 4 * self.bands.len()) as f64 {
-            let mut band = 0;
-            let row = |result: i64| {
-                band += self.bands[band..self.bands.len() - 1]
-                    .iter()
-                    .take_while(|(high, _)| *high < result)
-                    .count();
-                self.bands[band].1
-            };
-            self.listed =
-                Some((bounds.low as i32, (bounds.low as i64..=bounds.high as i64).map(row).collect()));
-        }
+    /// The row that each result of `die` brings up.
+    pub fn row_for(&self, die: Plan) -> Plan {
+        Plan::row(Rows::new(self.bands.clone(), die.bounds), die)
     }
 
-    /// The row for each result of the die.
-    pub fn rows(&self, results: &Values) -> Vec<u32> {
-        if let (Values::Small(results), Some((lowest, rows))) = (results, &self.listed) {
-            let row =
-                |result: &i32| rows.get(result.wrapping_sub(*lowest) as usize).copied().unwrap_or_default();
-            return results.iter().map(row).collect();
-        }
-        let row = |result: Number| {
-            let result = result.to_i64().unwrap_or_default();
-            self.bands[self.bands.partition_point(|(high, _)| *high < result).min(self.bands.len() - 1)].1
-        };
-        results.iter().map(row).collect()
+    pub fn into_row(self) -> Plan {
+        Plan::row(Rows::new(self.bands, self.die.bounds), self.die)
     }
 
     /// All the rows, as they are drawn without repeats. Each row waits an exponential time at the rate of
@@ -168,7 +131,9 @@ impl Picker {
 
     /// What it took to make, as so many bytes of entries.
     pub fn size(&self) -> usize {
-        self.support.effort + self.keys_read + self.listed.as_ref().map_or(0, |(_, rows)| rows.len() / 4)
+        self.support.effort
+            + 2 * self.keys_read
+            + (self.die.bounds.high - self.die.bounds.low).min(1024.0) as usize / 4
     }
 }
 

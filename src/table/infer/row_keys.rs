@@ -5,8 +5,8 @@ use super::{View, die};
 use crate::diagnostic::{Errors, Result};
 use crate::number::Number;
 use crate::odds::Support;
+use crate::plan::Plan;
 use crate::plan::sampler::Weights;
-use crate::plan::{Plan, Scope};
 use crate::syntax::parse_expression;
 use crate::table::keys::{self, Key};
 use crate::table::problem::Problem;
@@ -15,7 +15,7 @@ use crate::table::problem::Problem;
 pub type RowKeys = Vec<(Key, u32)>;
 
 fn plan(notation: &str) -> Option<Plan> {
-    Plan::of(&parse_expression(notation, 0).ok()?, &Scope::default()).ok()
+    Plan::standalone(&parse_expression(notation, 0).ok()?).ok()
 }
 
 pub fn written(view: &View, column: usize) -> Result<RowKeys> {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::die::mentions_dice;
 use super::{header, key_columns, list};
 use crate::diagnostic::Place;
 use crate::diagnostic::Source;
 use crate::diagnostic::{Error, Result};
 use crate::limits::{self, Limit};
+use crate::syntax::mentions_dice;
 use crate::table::cells::{Cells, Row};
 use crate::table::problem::{Flaw, Problem};
 use crate::table::{Layout, Table, keys, names};
@@ -23,8 +23,8 @@ pub struct Shape {
     pub names: Vec<String>,
     pub(super) key_columns: Vec<usize>,
     pub(super) body: Cells,
-    /// A first row that was taken for the header, though it could be an entry.
-    pub doubtful_header: Option<String>,
+    /// What is odd about it, but no reason to refuse it.
+    pub warnings: Vec<String>,
 }
 
 struct Headed {
@@ -86,9 +86,15 @@ impl Shape {
         let is_doubtful = matches!(layout, Layout::Spreadsheet { .. })
             && key_columns.is_empty()
             && header::is_doubtful(&headers, name);
-        let doubtful_header = is_doubtful.then(|| headers.join(", "));
+        let doubt = || {
+            format!(
+                "`{}` is taken for the header; if it is an entry, put a header above it",
+                headers.join(", ")
+            )
+        };
+        let warnings = Vec::from_iter(is_doubtful.then(doubt));
         let (name, header, names) = (name.clone(), place(first), Vec::new());
-        let mut shape = Self { name, title, header, headers, names, key_columns, body, doubtful_header };
+        let mut shape = Self { name, title, header, headers, names, key_columns, body, warnings };
         shape.unfold();
         shape.name_columns();
         Ok(shape)

@@ -136,7 +136,7 @@ impl<'a> View<'a> {
     /// The die that the table names, in its header or else above it.
     pub(super) fn named_die(&self) -> Result<Option<String>> {
         let header = if let Chances::Keys(column) = self.chances { &*self.shape.headers[column] } else { "" };
-        let text = if die::mentions_dice(header) { header } else { &self.shape.title };
+        let text = if crate::syntax::mentions_dice(header) { header } else { &self.shape.title };
         die::named_in(text).map_err(|problem| self.shape.header.error(header, problem))
     }
 }

@@ -1,26 +1,20 @@
 //! Cuts an entry into text, rolls and links.
 
-use super::bare_dice;
-use crate::syntax::is_expression;
-use crate::table::mentions_dice;
+use super::bare_dice::{self, mentions_dice};
+use super::is_expression;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece<'a> {
     Text(&'a str),
     /// Dice that stand in the text, and stay there beside their result.
     BareDice(&'a str),
-    /// What to fill in, how many times if that is said, and all of it as it is written.
-    Blank {
-        times: Option<&'a str>,
-        blank: Blank<'a>,
+    /// What stands between braces.
+    Roll(&'a str),
+    /// A link outside braces: what it names, and all of it as it is written.
+    Link {
+        target: &'a str,
         written: &'a str,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blank<'a> {
-    Roll(&'a str),
-    Link(&'a str),
 }
 
 /// Whether a string of a sheet is text rather than notation.
@@ -48,29 +42,25 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
 
 /// The `{…}` or `[[…]]` that `text` starts with, and its length.
 fn blank(text: &str) -> Option<(Piece<'_>, usize)> {
-    let piece = |times, blank, len| Some((Piece::Blank { times, blank, written: &text[..len] }, len));
     if let Some((target, len)) = link(text) {
-        return piece(None, Blank::Link(target), len);
+        return Some((Piece::Link { target, written: &text[..len] }, len));
     }
     let rest = text.strip_prefix('{')?;
     let inside = &rest[..rest.find(['{', '}']).filter(|&end| rest[end..].starts_with('}'))?];
-    let (len, inside) = (inside.len() + 2, inside.trim());
-    // Braces are common in prose. What was surely meant as a roll goes on, to be refused.
-    let is_roll = |text: &str| !text.chars().all(char::is_alphabetic) && is_expression(text);
-    let (times, what) = match inside.split_once('#').filter(|_| !is_roll(inside)) {
-        Some((times, what)) if !times.contains("[[") => (Some(times.trim()), what.trim()),
-        _ => (None, inside),
-    };
-    match link(what) {
-        Some((target, end)) if end == what.len() => piece(times, Blank::Link(target), len),
-        _ if is_roll(what) || mentions_dice(inside) || inside.contains('@') => {
-            piece(times, Blank::Roll(what), len)
-        }
-        _ => None,
-    }
+    is_meant_as_roll(inside.trim()).then(|| (Piece::Roll(inside.trim()), inside.len() + 2))
 }
 
-fn link(text: &str) -> Option<(&str, usize)> {
+/// Braces are common in prose. What was surely meant as a roll goes on, to be refused.
+fn is_meant_as_roll(text: &str) -> bool {
+    let is_roll = |text: &str| !text.chars().all(char::is_alphabetic) && is_expression(text);
+    mentions_dice(text)
+        || text.contains('@')
+        || is_roll(text)
+        || text.split_once('#').is_some_and(|(_, each)| is_roll(each.trim()))
+}
+
+/// What the link that `text` starts with names, and its length.
+pub(super) fn link(text: &str) -> Option<(&str, usize)> {
     let rest = text.strip_prefix("[[")?;
     let end = rest.find(['[', ']']).filter(|&end| end > 0 && rest[end..].starts_with("]]"))?;
     Some((rest[..end].trim(), end + 4))
@@ -84,7 +74,8 @@ mod tests {
         let mark = |piece| match piece {
             Piece::Text(text) => text.into(),
             Piece::BareDice(dice) => format!("«{dice}»"),
-            Piece::Blank { times, blank, .. } => format!("«{}{blank:?}»", times.unwrap_or_default()),
+            Piece::Roll(roll) => format!("«Roll({roll:?})»"),
+            Piece::Link { target, .. } => format!("«Link({target:?})»"),
         };
         pieces(text).into_iter().map(mark).collect()
     }
@@ -101,8 +92,8 @@ mod tests {
             ("{2d6 x 10} gp", r#"«Roll("2d6 x 10")» gp"#),
             ("{@level}d6 fire, d8-{2}", r#"«Roll("@level")»d6 fire, d8-«Roll("2")»"#),
             ("[[[Gems]]]", r#"[«Link("Gems")»]"#),
-            ("{d4#[[loot#Gems]]}", r#"«d4Link("loot#Gems")»"#),
-            ("{[[loot#Gems]]}", r#"«Link("loot#Gems")»"#),
+            ("{d4#[[loot#Gems]]}", r#"«Roll("d4#[[loot#Gems]]")»"#),
+            ("{[[loot#Gems]]}", r#"«Roll("[[loot#Gems]]")»"#),
             ("{max(2#d6)}", r#"«Roll("max(2#d6)")»"#),
         ] {
             assert_eq!(marked(text), expected);

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::diagnostic::Reader;
+use super::Context;
 use crate::diagnostic::Result;
+use crate::diagnostic::{Reader, Source};
 use crate::table::{Document, has_table_extension};
-use crate::text::suggestion;
+use crate::wording::suggestion;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
@@ -17,11 +18,16 @@ pub struct Target {
     pub dice: Option<String>,
 }
 
-pub struct Shelf {
-    pub documents: Vec<Rc<Document>>,
+pub struct Documents<'a> {
+    all: Vec<Arc<Document>>,
     by_path: HashMap<PathBuf, usize>,
-    /// Links reach only the files at or below these.
+    /// By the address of its text.
+    by_source: HashMap<usize, usize>,
+    /// The texts that a program has supplied in place of files.
+    supplied: &'a [Arc<Source>],
+    /// Links reach only the files at or below these. With none, they never touch the disk.
     roots: Vec<PathBuf>,
+    reaches_current_folder: bool,
     reader: Reader,
 }
 
@@ -31,20 +37,43 @@ enum Found {
     OutOfReach,
 }
 
-impl Shelf {
+impl<'c> Documents<'c> {
     /// `reader` has read the files that the user named.
-    pub fn new(reader: Reader) -> Self {
-        let roots = Path::new(".").canonicalize().into_iter().collect();
-        Self { documents: Vec::new(), by_path: HashMap::new(), roots, reader }
+    pub fn new(context: &'c Context, reader: Reader) -> Self {
+        let (all, by_path, by_source, roots) = Default::default();
+        Self {
+            all,
+            by_path,
+            by_source,
+            supplied: &context.files,
+            roots,
+            reaches_current_folder: context.reaches_disk,
+            reader,
+        }
     }
 
-    /// Adds a file that the user named, and lets links reach its folder.
-    pub fn add(&mut self, document: Rc<Document>) -> usize {
-        let index = self.documents.len();
-        self.roots.extend(folder_of(&document.path).canonicalize());
-        self.by_path.extend(document.path.canonicalize().map(|path| (path, index)));
-        self.documents.push(document);
-        index
+    pub fn get(&self, index: usize) -> &Document {
+        &self.all[index]
+    }
+
+    /// Lets links reach the folder of a file that the user named, and the current one.
+    pub fn allow(&mut self, file: &Path) {
+        self.roots.extend(folder_of(file).canonicalize());
+        self.reaches_current_folder = true;
+    }
+
+    pub fn add(&mut self, document: Arc<Document>) -> usize {
+        self.by_source.insert(Arc::as_ptr(&document.source).addr(), self.all.len());
+        self.all.push(document);
+        self.all.len() - 1
+    }
+
+    /// The document that a text is in. A sheet or a script is one without tables.
+    pub fn holding(&mut self, source: &Arc<Source>) -> usize {
+        match self.by_source.get(&Arc::as_ptr(source).addr()) {
+            Some(&index) => index,
+            None => self.add(Document::new(source.clone(), Vec::new()).into()),
+        }
     }
 
     /// Names may have ` with `, `#` and `/` in them, so the longest reading is tried first.
@@ -74,7 +103,7 @@ impl Shelf {
         }
         for (file, column) in readings(place) {
             let Found::Document(index) = self.open(file, from)? else { continue };
-            let (document, file) = (&self.documents[index], Path::new(file));
+            let (document, file) = (&self.all[index], Path::new(file));
             // `[[Goblin]]` may be a note about goblins, with a list in it that is no table.
             let by_name = file.file_name().and_then(|name| document.named(&name.to_string_lossy()));
             let table = if has_table_extension(file) { Some(document.find(None)) } else { by_name };
@@ -89,7 +118,7 @@ impl Shelf {
         place: &'a str,
     ) -> Option<Result<(usize, usize, Option<&'a str>)>> {
         readings(place).find_map(|(name, column)| {
-            Some(self.documents[document].named(name)?.map(|table| (document, table, column)))
+            Some(self.all[document].named(name)?.map(|table| (document, table, column)))
         })
     }
 
@@ -99,8 +128,25 @@ impl Shelf {
             return Ok(Found::Document(from));
         }
         let file = if has_table_extension(file.as_ref()) { file.into() } else { format!("{file}.md") };
-        let folder = folder_of(&self.documents[from].path);
+        let folder = folder_of(self.all[from].path()).to_owned();
         let path = folder.join(&file);
+        let is_it = |source: &Source| source.path.as_deref().map(without_dots) == Some(without_dots(&path));
+        if self.all.first().is_some_and(|named| !named.tables.is_empty() && is_it(&named.source)) {
+            return Ok(Found::Document(0));
+        }
+        if let Some(source) = self.supplied.iter().find(|source| is_it(source)) {
+            if !self.by_path.contains_key(&without_dots(&path)) {
+                let index = self.add(Document::read(Source::clone(source))?.into());
+                self.by_path.insert(without_dots(&path), index);
+            }
+            return Ok(Found::Document(self.by_path[&without_dots(&path)]));
+        }
+        if std::mem::take(&mut self.reaches_current_folder) {
+            self.roots.extend(Path::new(".").canonicalize());
+        }
+        if self.roots.is_empty() {
+            return Ok(Found::Nothing);
+        }
         let is_allowed = |path: &Path| self.roots.iter().any(|root| path.starts_with(root));
         // Judged by its spelling first, so that a link cannot even learn whether a file is there.
         if !folder.canonicalize().is_ok_and(|folder| is_allowed(&without_dots(&folder.join(&file)))) {
@@ -113,10 +159,11 @@ impl Shelf {
             return Ok(Found::OutOfReach);
         }
         if !self.by_path.contains_key(&real) {
-            self.documents
-                .push(Document::open(path.strip_prefix(".").unwrap_or(&path), &mut self.reader)?.into());
+            let document = Document::open(path.strip_prefix(".").unwrap_or(&path), &mut self.reader)?;
+            let index = self.add(document.into());
+            self.by_path.insert(real.clone(), index);
         }
-        Ok(Found::Document(*self.by_path.entry(real).or_insert(self.documents.len() - 1)))
+        Ok(Found::Document(self.by_path[&real]))
     }
 
     /// What to do about a link that names no table.
@@ -126,7 +173,7 @@ impl Shelf {
             link.split_once('#').unwrap_or((if link.contains("..") { link } else { "" }, link));
         match self.open(file, from) {
             Ok(Found::Document(document)) => {
-                let mut names = self.documents[document].names();
+                let mut names = self.all[document].names();
                 let otherwise =
                     match names.clone().find(|known| known.to_lowercase().contains(&name.to_lowercase())) {
                         Some(known) => format!("a link needs the whole name: `{known}`"),
@@ -159,7 +206,8 @@ fn folder_of(file: &Path) -> &Path {
 fn without_dots(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut plain, component| {
         match component {
-            Component::ParentDir => drop(plain.pop()),
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
             _ => plain.push(component),
         }
         plain

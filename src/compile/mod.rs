@@ -1,0 +1,238 @@
+//! From rolls, sheets and tables to programs.
+//!
+//! The [`Compiler`] is the planner's environment. It holds the variables, and follows links into
+//! the tables that they name. So everything is checked before anything is rolled.
+
+mod context;
+mod documents;
+mod tables;
+mod template;
+
+use std::sync::Arc;
+
+pub use context::Context;
+use documents::Documents;
+pub use template::Style;
+
+use crate::diagnostic::{Error, Place, Reader, Result, Source, Span};
+use crate::eval::{self, Purpose, Seed};
+use crate::number::{Function, Operator, Precision, Rounding};
+use crate::plan::{
+    Bounds, Column, Condition, Environment, Plan, Planner, Program, Resources, Scope, Shown, Stage,
+};
+use crate::syntax::tree::{Aggregate, Expr};
+use crate::syntax::{parse_expression, parse_value};
+
+pub struct Compiler<'a> {
+    context: &'a Context,
+    pub scope: Scope,
+    pub resources: Resources,
+    pub documents: Documents<'a>,
+    columns: Vec<Column>,
+    tables: tables::Compiled,
+    warning: Option<fn(&str)>,
+    warnings: usize,
+}
+
+impl Environment for Compiler<'_> {
+    fn scope(&mut self) -> &mut Scope {
+        &mut self.scope
+    }
+
+    fn resources(&mut self) -> &mut Resources {
+        &mut self.resources
+    }
+
+    fn draw(&mut self, link: &str, span: Span) -> Result<Plan> {
+        let place = self.resources.sources.place(span);
+        match self.link(link, &place)? {
+            Some(draw) => Ok(Plan { span, ..Plan::clone(&draw) }),
+            None => Err(self.dead_link(link, &place).with_span(span)),
+        }
+    }
+}
+
+impl<'a> Compiler<'a> {
+    /// `reader` has read the files that the user named.
+    pub fn new(
+        context: &'a Context,
+        reader: Reader,
+        precision: Precision,
+        warning: Option<fn(&str)>,
+    ) -> Self {
+        let mut resources = Resources { precision, limits: context.limits, ..Resources::default() };
+        resources.literal("");
+        let (scope, columns, tables) = Default::default();
+        Self {
+            context,
+            scope,
+            resources,
+            documents: Documents::new(context, reader),
+            columns,
+            tables,
+            warning,
+            warnings: 0,
+        }
+    }
+
+    /// Rolls each variable once, for the whole run.
+    pub fn roll_variables(&mut self, seed: &Seed) -> Result<()> {
+        self.each_variable(|compiler, index, plan| {
+            let rolled =
+                eval::once(&plan, &compiler.resources, seed.streams(index as u64, Purpose::Variable).at(0))?;
+            Ok(match rolled.columns[0].ids() {
+                [text] => {
+                    Plan::literal(compiler.resources.literal(&rolled.texts.to_string(*text)), plan.span)
+                }
+                _ => Plan::constant(rolled.columns[0].values.get(0), plan.span).with_decimal(plan.decimal),
+            })
+        })
+    }
+
+    /// For odds, each variable that is rolled is one of the first columns of every program.
+    pub fn keep_variables(&mut self) -> Result<()> {
+        self.each_variable(|compiler, _, plan| {
+            let read = compiler.add_column(Some("--set"), plan, None);
+            compiler.scope.fixed_columns = compiler.columns.len();
+            Ok(read)
+        })
+    }
+
+    fn each_variable(&mut self, settle: impl Fn(&mut Self, usize, Plan) -> Result<Plan>) -> Result<()> {
+        for (index, assignment) in self.context.variables.iter().enumerate() {
+            let planned =
+                self.parse_typed(&assignment.source, assignment.value).and_then(|expr| self.plan(&expr));
+            let value = planned.and_then(|plan| {
+                if plan.to_constant().is_some() { Ok(plan) } else { settle(self, index, plan) }
+            });
+            let value = value.map_err(|error| error.concerning("--set").refused())?;
+            self.define(&assignment.name, value, Stage::Early);
+        }
+        Ok(())
+    }
+
+    /// Parses all of a typed text from `start` on.
+    pub fn parse_typed(&mut self, source: &Arc<Source>, start: usize) -> Result<Expr> {
+        let offset = self.resources.sources.add_source(source);
+        parse_expression(&source.text[start..], offset + start).map_err(|error| self.locate(error))
+    }
+
+    /// Parses notation that was cut out of a file.
+    pub fn parse_excerpt(&mut self, notation: &str, place: &Place) -> Result<Expr> {
+        let span = self.resources.sources.add_excerpt(notation, place)?;
+        parse_value(notation, span.start).map_err(|error| self.locate(error))
+    }
+
+    pub fn locate(&self, error: Error) -> Error {
+        self.resources.sources.locate(error)
+    }
+
+    pub fn plan(&mut self, expr: &Expr) -> Result<Plan> {
+        self.plan_with(|planner| planner.value(expr))
+    }
+
+    pub fn plan_with(&mut self, build: impl FnOnce(&mut Planner) -> Result<Plan>) -> Result<Plan> {
+        let mut planner = Planner::new(self);
+        let plan = build(&mut planner).and_then(|plan| planner.within_limits(plan));
+        let plan = plan.map_err(|error| self.locate(error))?;
+        self.finish_links().map(|()| plan)
+    }
+
+    pub fn define(&mut self, name: &str, value: Plan, stage: Stage) {
+        if self.scope.has(name) {
+            self.tables.forget_what_read_variables();
+        }
+        self.scope.define(name, value, stage);
+    }
+
+    /// Adds the plan that was made last, and gives what reads it.
+    pub fn add_column(&mut self, name: Option<&str>, plan: Plan, shown: Option<Shown>) -> Plan {
+        let stage = std::mem::take(&mut self.scope.reads).stage();
+        self.push_column(Column {
+            name: name.map(Into::into),
+            plan,
+            precision: self.resources.precision,
+            stage,
+            shown,
+        })
+    }
+
+    /// Adds a roll, as the last column.
+    pub fn add_result(&mut self, expr: &Expr) -> Result<()> {
+        let plan = self.plan(expr)?;
+        self.add_column(None, plan, Some(Shown::Roll(expr.span)));
+        Ok(())
+    }
+
+    pub fn push_column(&mut self, column: Column) -> Plan {
+        let read = column.plan.read_from(self.columns.len());
+        self.columns.push(column);
+        read
+    }
+
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// One condition that holds when all of them do.
+    pub fn parse_conditions(&mut self, conditions: &[Arc<Source>]) -> Result<Option<Expr>> {
+        let parsed: Result<Vec<_>> =
+            conditions.iter().map(|condition| self.parse_typed(condition, 0)).collect();
+        Ok(Expr::all(parsed.map_err(|error| error.concerning("--where"))?))
+    }
+
+    /// Lets a condition ask about the last column's results, in rows of this width.
+    pub fn define_summaries(&mut self, width: u64) {
+        let Some(Column { plan, precision, .. }) = self.columns.last().filter(|last| !last.plan.is_text())
+        else {
+            return;
+        };
+        let rounded =
+            Bounds { whole: plan.bounds.whole, ..plan.bounds.call(Function::Round(Rounding::Nearest), 0) };
+        let result = if precision.places().is_some() { rounded } else { plan.bounds };
+        let total = result.apply(Operator::Multiply, Bounds::new(width as f64, width as f64, true));
+        for ((name, summary), index) in Condition::SUMMARIES.into_iter().zip(self.columns.len()..) {
+            self.define(
+                name,
+                Plan::column(index, if summary == Aggregate::Sum { total } else { result }),
+                Stage::Early,
+            );
+        }
+    }
+
+    /// The columns so far, and the condition on them. The next program starts afresh.
+    pub fn take_program(&mut self, condition: Option<&Expr>) -> Result<Program> {
+        self.finish_links()?;
+        let plan = condition.map(|condition| self.plan_with(|planner| planner.number(condition)));
+        let plan = plan.transpose().map_err(|error| error.concerning("--where"))?;
+        let (stage, first_summary) = (std::mem::take(&mut self.scope.reads).stage(), self.columns.len());
+        let condition = plan.map(|plan| {
+            let summaries = Condition::SUMMARIES.into_iter().zip(first_summary..);
+            let summaries = summaries.filter(|(_, index)| plan.reads(&|column| column == *index));
+            Condition { summaries: summaries.map(|((_, summary), _)| summary).collect(), plan, stage }
+        });
+        let variables = self.columns[..self.scope.fixed_columns].to_vec();
+        Ok(Program { columns: std::mem::replace(&mut self.columns, variables), condition })
+    }
+
+    /// Runs `compile`, and then forgets the names that it defined.
+    pub fn scoped<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let outside = self.scope.clone();
+        let compiled = compile(self);
+        if !self.scope.names().eq(outside.names()) {
+            self.tables.forget_what_read_variables();
+        }
+        self.scope = outside;
+        compiled
+    }
+
+    pub fn warn(&mut self, warning: impl FnOnce(&mut Self) -> String) {
+        const MOST: usize = 20;
+        self.warnings += 1;
+        match (self.warning, self.warnings) {
+            (Some(tell), ..MOST) => tell(&crate::wording::shortened(&warning(self), 400)),
+            (Some(tell), MOST) => tell("further warnings are left out"),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Text with `{rolls}` and `[[links]]` in it, to the parts that fill it in.
+
+use std::sync::Arc;
+
+use super::Compiler;
+use crate::diagnostic::{Place, Result};
+use crate::limits::{self, Limit};
+use crate::plan::{Part, Plan};
+use crate::syntax::template::{Piece, pieces};
+use crate::syntax::{parse_expression, parse_term};
+
+/// How texts are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// A link that names no table is an error.
+    Sheet,
+    /// Such a link stays text.
+    Entry,
+    /// Everything stays text.
+    Raw,
+}
+
+#[derive(Default)]
+struct Template {
+    parts: Vec<Part>,
+    /// What has been read since the last part.
+    text: String,
+}
+
+/// Whether a text could have anything in it to fill in. Most have not, and this is quick.
+pub(super) fn may_be_filled(text: &str) -> bool {
+    text.bytes().any(|byte| matches!(byte, b'0'..=b'9' | b'%' | b'{' | b'['))
+}
+
+impl Compiler<'_> {
+    /// One template of the texts, with spaces between them. They stand at `place`.
+    pub fn template(&mut self, texts: &[&str], place: impl Fn() -> Place, style: Style) -> Result<Vec<Part>> {
+        let mut template = Template::default();
+        for (position, text) in texts.iter().filter(|text| !text.is_empty()).enumerate() {
+            if text.len() > limits::TEXT_BYTES {
+                return Err(place().error(text, Limit::Text));
+            }
+            template.text.push_str(if position == 0 { "" } else { " " });
+            if style == Style::Raw || !may_be_filled(text) {
+                template.text.push_str(text);
+                continue;
+            }
+            pieces(text)
+                .into_iter()
+                .try_for_each(|piece| self.add_piece(&mut template, piece, &place, style))?;
+        }
+        if !template.text.is_empty() || template.parts.is_empty() {
+            template.parts.push(Part::Literal(self.resources.literal(&template.text)));
+        }
+        Ok(template.parts)
+    }
+
+    fn add_piece(
+        &mut self,
+        template: &mut Template,
+        piece: Piece,
+        place: impl Fn() -> Place,
+        style: Style,
+    ) -> Result<()> {
+        let (value, after): (_, &[&str]) = match piece {
+            Piece::Text(text) => (None, &[text]),
+            Piece::Roll(roll) => (Some(self.roll(roll, place)?), &[]),
+            Piece::BareDice(dice) if self.can_be_rolled(dice) => {
+                (Some(self.roll(dice, place)?), &[" (", dice, ")"])
+            }
+            // What cannot be rolled, like `d0`, was not meant to be.
+            Piece::BareDice(dice) => (None, &[dice]),
+            Piece::Link { target, written } => match self.link(target, &place())? {
+                Some(draw) => (Some(draw), &[]),
+                None if style == Style::Sheet => {
+                    return Err(place().point_at(target, self.dead_link(target, &place())));
+                }
+                None => {
+                    self.warn_of_dead_link(target, &place());
+                    (None, &[written])
+                }
+            },
+        };
+        if let Some(value) = value {
+            let before = std::mem::take(&mut template.text);
+            template
+                .parts
+                .extend((!before.is_empty()).then(|| Part::Literal(self.resources.literal(&before))));
+            template.parts.push(Part::Value(value));
+        }
+        template.text.extend(after.iter().copied());
+        Ok(())
+    }
+
+    fn can_be_rolled(&self, dice: &str) -> bool {
+        self.tables.rolls.contains_key(dice)
+            || parse_expression(dice, 0).and_then(|expr| Plan::standalone(&expr)).is_ok()
+    }
+
+    fn roll(&mut self, notation: &str, place: impl Fn() -> Place) -> Result<Arc<Plan>> {
+        // A link leads somewhere else from each file.
+        let key = match notation.contains("[[") {
+            true => format!("{}\n{notation}", self.documents.holding(&place().source)).into(),
+            false => std::borrow::Cow::Borrowed(notation),
+        };
+        if let Some(known) = self.tables.rolls.get(&*key) {
+            self.scope.reads.add(self.tables.reads);
+            return Ok(known.clone());
+        }
+        let span = self.resources.sources.add_excerpt(notation, &place())?;
+        let term = parse_term(notation, span.start).map_err(|error| self.locate(error))?;
+        let plan = Arc::new(self.noting_reads(|compiler| compiler.plan_with(|planner| planner.term(&term)))?);
+        self.tables.rolls.insert(key.into(), plan.clone());
+        Ok(plan)
+    }
+}

@@ -1,0 +1,135 @@
+//! From a table, and what is asked of it, to a program.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Draw;
+use crate::compile::{Compiler, Style};
+use crate::diagnostic::{Errors, Place, Reader, Result};
+use crate::eval::Purpose;
+use crate::plan::{Bounds, Column, Plan, Rows, Shown, Stage};
+use crate::record_run::RecordRun;
+use crate::settings::Settings;
+use crate::table::{Document, Request, View};
+
+/// The random tables in a Markdown, CSV, TSV or plain text file.
+#[derive(Debug)]
+pub struct Tables {
+    pub(super) document: Arc<Document>,
+    is_on_disk: bool,
+    reader: Reader,
+}
+
+impl Tables {
+    /// Reads a file. Its extension says what format it has, and `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut reader = Reader::default();
+        Ok(Self { document: Document::open(path, &mut reader)?.into(), is_on_disk: true, reader })
+    }
+
+    /// Reads a text as if it were the file of that name. Its links reach only what the context supplies.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let mut reader = Reader::default();
+        Ok(Self { document: Document::read(reader.supplied(name, text)?)?.into(), is_on_disk: false, reader })
+    }
+
+    /// With the index that it has for this file.
+    pub(super) fn compiler<'a>(&self, settings: &'a Settings) -> Result<(Compiler<'a>, usize)> {
+        let mut compiler = settings.compiler(self.reader);
+        if self.is_on_disk {
+            compiler.documents.allow(self.document.path());
+        }
+        let document = compiler.documents.add(self.document.clone());
+        compiler.roll_variables(&settings.seed)?;
+        Ok((compiler, document))
+    }
+
+    /// Rolls `settings.times` results, and writes each on a line.
+    pub fn write(
+        &self,
+        draw: &Draw,
+        settings: &Settings,
+        destination: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        let (mut compiler, document) = self.compiler(settings)?;
+        let shape = compiler.shape(document, self.document.find(draw.table.as_deref())?)?;
+        let request = Request { columns: &draw.columns, weight: draw.weight.as_deref(), each: draw.each };
+        let fields = shape.views(request).and_then(|views| {
+            let mut fields = Vec::new();
+            for (number, view) in views.iter().enumerate() {
+                let label = if views.len() == 1 {
+                    "roll".into()
+                } else {
+                    format!("{} roll", shape.names[view.columns[0]])
+                };
+                fields.extend(DieRoll { view, draw, settings, number, label }.add_to(&mut compiler)?);
+            }
+            Ok(fields)
+        });
+        let fields = fields.map_err(|error| error.concerning(&shape.name))?;
+        let program = compiler.take_program(None)?;
+        let pipeline = settings.pipeline(&program, &compiler.resources, 0);
+        RecordRun { pipeline, fields, rows: settings.times, header: false }.write(settings, destination)
+    }
+}
+
+/// One roll of the table's die, and the cells that it gives.
+struct DieRoll<'a> {
+    view: &'a View<'a>,
+    draw: &'a Draw,
+    settings: &'a Settings,
+    number: usize,
+    label: String,
+}
+
+impl DieRoll<'_> {
+    /// Gives the name and the column of each cell. The cells are filled in late, from a stream
+    /// of their own, so that nothing in an entry can change which rows are drawn.
+    fn add_to(self, compiler: &mut Compiler) -> Result<Vec<(String, usize)>> {
+        let Self { view, draw, settings, .. } = self;
+        let dice = draw.dice.as_deref().map(|dice| (dice, Place::typed(dice)));
+        let mut errors = Errors::default();
+        let picker = errors.note(compiler.picker(view, dice.as_ref().map(|(dice, place)| (*dice, place))));
+        let style = if draw.raw { Style::Raw } else { Style::Entry };
+        let cells = view.columns.chunks(1).map_while(|column| {
+            (!errors.is_full()).then(|| errors.note(compiler.entries(view, column, style)))
+        });
+        let cells: Vec<_> = cells.flatten().collect();
+        errors.into_result()?;
+        let Some(picker) = picker else { return Ok(Vec::new()) };
+
+        let column = |plan, stage, shown| Column {
+            name: Some(view.shape.name.clone()),
+            plan,
+            precision: settings.precision,
+            stage,
+            shown,
+        };
+        let row = if draw.unique {
+            let stream = settings.seed.streams(self.number as u64, Purpose::Order).at(0);
+            let order = picker.without_repeats(settings.times, stream)?;
+            let nth = |first: u32| {
+                Plan::row(
+                    Rows::new((1..).zip(order.iter().map(|row| row + first)).collect(), Bounds::ANY),
+                    Plan::row_number(),
+                )
+            };
+            compiler.push_column(column(nth(1), Stage::Late, Some(Shown::Value("row".into(), None))));
+            compiler.push_column(column(nth(0), Stage::Late, None))
+        } else {
+            let die = compiler.push_column(column(
+                picker.die.clone(),
+                Stage::Early,
+                Some(Shown::Value(self.label, Some(picker.span))),
+            ));
+            compiler.push_column(column(picker.row_for(die), Stage::Late, None))
+        };
+        let field = |(entries, &at): (_, &usize)| {
+            let (name, plan) = (view.shape.names[at].clone(), compiler.entry(entries, row.clone()));
+            compiler.push_column(column(plan, Stage::Late, Some(Shown::Dice(name.clone()))));
+            (name, compiler.columns().len() - 1)
+        };
+        Ok(cells.into_iter().zip(&view.columns).map(field).collect())
+    }
+}

@@ -1,0 +1,137 @@
+//! What the nodes of text give: the number of a text for each lane.
+
+use super::evaluate::Site;
+use super::groups::positions_by_index;
+use super::{DiceSource, Lanes, Roller, Values};
+use crate::diagnostic::{Result, Span};
+use crate::limits::{self, Limit};
+use crate::number::Number;
+use crate::plan::{Entry, Part, Plan, Rows, WORK_A_PART, repeat_count};
+use crate::texts::{TextId, Texts};
+
+/// One part of a template, for all the lanes.
+enum Filling {
+    Literal(TextId),
+    Texts(Vec<TextId>),
+    Numbers(Values),
+}
+
+impl<S: DiceSource> Roller<'_, S> {
+    pub(super) fn rows(&mut self, rows: &Rows, die: &Plan, lanes: Lanes) -> Result<Vec<i32>> {
+        Ok(match (self.values(die, lanes)?, &rows.listed) {
+            (Values::Small(mut results), Some((lowest, listed))) => {
+                let row = |result: i32| {
+                    listed.get(result.wrapping_sub(*lowest) as usize).copied().unwrap_or_default()
+                };
+                results.iter_mut().for_each(|result| *result = row(*result));
+                results
+            }
+            (results, _) => {
+                results.iter().map(|result| rows.row(result.to_i64().unwrap_or_default())).collect()
+            }
+        })
+    }
+
+    pub(super) fn entries(&mut self, site: Site, table: usize, row: &Plan) -> Result<Vec<TextId>> {
+        let table = &self.resources.tables[table];
+        let outside = self.subject.replace(&table.name);
+        if self.links_followed > limits::NESTING {
+            return Err(self.error(Span::default(), Limit::Links));
+        }
+        let (mut texts, mut unfilled, mut rows) = (self.indexes(row, site.lanes)?, Vec::new(), Vec::new());
+        for (text, position) in texts.iter_mut().zip(0u32..) {
+            match table.rows.get(*text as usize) {
+                Some(Entry::Literal(literal)) => *text = *literal,
+                _ => {
+                    unfilled.push(position);
+                    rows.push(*text);
+                }
+            }
+        }
+        self.links_followed += 1;
+        for (row, members) in positions_by_index(&rows, table.rows.len()) {
+            let Entry::Filled(template) = table.rows[row] else { continue };
+            let positions: Vec<u32> = members.into_iter().map(|member| unfilled[member as usize]).collect();
+            let lanes = Lanes { rows: &site.lanes.rows_at(&positions), ..site.lanes };
+            let filled = self
+                .fill(Site { lanes, span: Span::default(), ..site }, &table.templates[template as usize])?;
+            positions.into_iter().zip(filled).for_each(|(position, text)| texts[position as usize] = text);
+        }
+        self.links_followed -= 1;
+        self.subject = outside;
+        Ok(texts)
+    }
+
+    pub(super) fn fill(&mut self, site: Site, parts: &[Part]) -> Result<Vec<TextId>> {
+        let mut fillings = Vec::with_capacity(parts.len());
+        for part in parts {
+            fillings.push(match part {
+                Part::Literal(text) => Filling::Literal(*text),
+                Part::Value(value) => {
+                    self.work(site, WORK_A_PART)?;
+                    let values = self.values(value, site.lanes)?;
+                    if value.is_text() {
+                        Filling::Texts(values.into_small())
+                    } else {
+                        Filling::Numbers(values)
+                    }
+                }
+            });
+        }
+        let precision = self.resources.precision;
+        let print = |texts: &mut Texts, number: Number| {
+            texts.add_with(|draft| precision.print(number, |digits| draft.push(digits)))
+        };
+        let mut parts = Vec::with_capacity(parts.len());
+        let fill_lane = |lane: usize| {
+            parts.clear();
+            parts.extend(fillings.iter().map(|filling| match filling {
+                Filling::Literal(text) => *text,
+                Filling::Texts(texts) => texts[lane],
+                Filling::Numbers(numbers) => print(&mut self.texts, numbers.get(lane)),
+            }));
+            self.joined(site, &parts)
+        };
+        (0..site.lanes.len()).map(fill_lane).collect()
+    }
+
+    fn joined(&mut self, site: Site, parts: &[TextId]) -> Result<TextId> {
+        let text = self.texts.join(parts);
+        if self.texts.len(text) > limits::TEXT_BYTES {
+            Err(self.error(site.span, Limit::Text))
+        } else {
+            Ok(text)
+        }
+    }
+
+    /// Round by round, for the lanes that want more.
+    pub(super) fn list(
+        &mut self,
+        site: Site,
+        times: &Plan,
+        item: &Plan,
+        separator: TextId,
+    ) -> Result<Vec<TextId>> {
+        let (lanes, counts) = (site.lanes, self.values(times, site.lanes)?);
+        let count = |(count, &row)| {
+            repeat_count(count).map_err(|fault| self.fail_at(row, times.span, fault)).unwrap_or(0)
+        };
+        let counts: Vec<u64> = counts.iter().zip(lanes.rows).map(count).collect();
+        let (mut lists, mut wanting) = (vec![Vec::new(); lanes.len()], Vec::from_iter(0..lanes.len() as u32));
+        for round in 0.. {
+            wanting.retain(|&lane| counts[lane as usize] > round);
+            if wanting.is_empty() {
+                break;
+            }
+            if round as usize > limits::TEXT_BYTES / 2 {
+                return Err(self.error(site.span, Limit::Text));
+            }
+            let lanes = Lanes { rows: &lanes.rows_at(&wanting), ..lanes };
+            self.work(Site { lanes, ..site }, WORK_A_PART)?;
+            for (&lane, text) in wanting.iter().zip(self.indexes(item, lanes)?) {
+                lists[lane as usize].extend((round > 0).then_some(separator).into_iter().chain([text]));
+            }
+        }
+        lists.iter().map(|parts| self.joined(site, parts)).collect()
+    }
+}

@@ -1,0 +1,193 @@
+//! `--where`: keeps the rows for which a condition holds.
+
+use std::ops::Range;
+
+use super::ahead::{Ahead, Helpers};
+use super::{Cursor, Pipeline};
+use crate::diagnostic::Error;
+use crate::eval::{Batch, Column, Purpose, Roller, Schedule, Total, Values};
+use crate::limits::Limit;
+use crate::number::{Number, Precision};
+use crate::plan::{Condition, Estimate, Stage};
+use crate::syntax::tree::Aggregate;
+use crate::wording::thousands;
+
+#[derive(Debug, thiserror::Error, miette::Diagnostic)]
+#[error("no row met the condition in {} tries, and a row may take at most {} steps of work", thousands(*.0), thousands(*.1))]
+#[diagnostic(help("ask for something likelier"))]
+struct NeverMet(u64, u64);
+
+/// What it costs to try a row at all, and to start on a batch of them.
+const WORK_A_TRY: u64 = 4;
+const WORK_A_BATCH: u64 = 100;
+
+/// What came of a batch of tries.
+struct Tested {
+    kept: Batch,
+    tried: u64,
+    /// How many tries came after the last that was kept.
+    misses: u64,
+    work_a_try: u64,
+}
+
+/// The tries since the last row that was kept.
+#[derive(Default)]
+struct Misses {
+    count: u64,
+    work: u64,
+}
+
+impl Misses {
+    /// Gives the rows that were kept, or a fault if the search has gone on for too long.
+    fn add(&mut self, Tested { mut kept, tried, misses, work_a_try }: Tested, most_work: u64) -> Batch {
+        if misses < tried {
+            *self = Self::default();
+        }
+        (self.count, self.work) = (self.count + misses, self.work + WORK_A_BATCH + misses * work_a_try);
+        if self.work > most_work {
+            let error = if self.count > 1 {
+                Error::new(NeverMet(self.count, most_work))
+            } else {
+                Error::new(Limit::Work(most_work))
+            };
+            kept.fail_at(kept.len, error.concerning("--where").failed());
+        }
+        kept
+    }
+}
+
+impl<'a> Pipeline<'a> {
+    /// Tries do not depend on one another, so once a run has proved long, threads share them.
+    pub(super) fn filtered<'s>(self, condition: &'a Condition, helpers: Option<Helpers<'s, '_>>) -> Cursor<'s>
+    where
+        'a: 's,
+    {
+        const BATCHES_A_PIECE: u64 = 8;
+        let cost =
+            (self.program.cost(Stage::Early) + condition.plan.cost) * Estimate::exactly(self.width as f64);
+        let schedule = self.schedule(cost);
+        let piece = schedule.full * BATCHES_A_PIECE;
+        let tries_in =
+            move |number: u64| self.tries(condition, schedule, number * piece..(number + 1) * piece);
+        let mut ahead = None;
+        let later = (1..).flat_map(move |number| match helpers {
+            Some(helpers) => {
+                let make = move |number: u64| Vec::from_iter(tries_in(number + 1));
+                let ahead = ahead.get_or_insert_with(|| Ahead::start(Helpers { cost, ..helpers }, make));
+                Box::new(ahead.next().into_iter()) as Box<dyn Iterator<Item = Tested>>
+            }
+            None => Box::new(tries_in(number)),
+        });
+        let (mut misses, most_work) = (Misses::default(), self.resources.limits.work);
+        let mut batches = tries_in(0).chain(later).map(move |tested| misses.add(tested, most_work));
+        Cursor::new(move || batches.next().unwrap_or_default())
+    }
+
+    fn tries(
+        self,
+        condition: &'a Condition,
+        schedule: Schedule,
+        tries: Range<u64>,
+    ) -> impl Iterator<Item = Tested> + 'a {
+        let mut candidates = self.early_rows(tries.start * self.width);
+        let batches = std::iter::successors(Some(schedule.batch_of(tries.start)), move |before| {
+            Some(schedule.batch_of(before.end))
+        });
+        batches.take_while(move |batch| batch.start < tries.end).map(move |batch| {
+            self.test(condition, candidates.gather(batch.end - batch.start, self.width), batch.start, 0)
+        })
+    }
+
+    /// For a condition that needs the number that the row would have.
+    pub(super) fn filtered_one_by_one(self, condition: &'a Condition) -> Cursor<'a> {
+        let (mut candidates, mut misses, mut tried, mut kept) = (self.early_rows(0), Misses::default(), 0, 0);
+        Cursor::new(move || {
+            let candidate = self.roll_late(candidates.gather(1, 1), kept, tried);
+            let batch = misses.add(self.test(condition, candidate, tried, kept), self.resources.limits.work);
+            (tried, kept) = (tried + 1, kept + batch.len as u64);
+            batch
+        })
+    }
+
+    fn test(self, condition: &'a Condition, mut candidates: Batch, first_try: u64, first_row: u64) -> Tested {
+        let (width, last) = (self.width as usize, self.program.last());
+        let mut rows = Batch {
+            len: candidates.len / width,
+            columns: Vec::new(),
+            fault: candidates.fault.take(),
+            ..candidates.slice(0..0)
+        };
+        // The condition's own columns go where those that describe the dice may be.
+        let summary = summary(
+            &mut rows,
+            candidates.columns.get(last),
+            width,
+            self.program.columns[last].precision,
+            condition,
+        );
+        let behind = candidates.columns.split_off(candidates.columns.len().min(last + 1));
+        rows.columns = std::mem::take(&mut candidates.columns);
+        let stream = self.streams.for_purpose(Purpose::Condition).at(first_try);
+        let mut roller = Roller::resuming(self.resources, stream, rows, first_row);
+        summary.into_iter().zip(last + 1..).for_each(|(column, index)| roller.set(index, column));
+        roller.roll(last + 4, &condition.plan, Some("--where"));
+        let mut rows = roller.finish();
+        let kept = rows.columns[last + 4].values.true_positions(rows.len);
+        rows.columns.truncate(last + 1);
+        (candidates.columns, candidates.fault) =
+            (rows.columns.into_iter().chain(behind).collect(), rows.fault);
+        Tested {
+            tried: rows.len as u64,
+            misses: rows.len as u64 - kept.last().map_or(0, |&row| u64::from(row) + 1),
+            work_a_try: rows.work_a_row + candidates.work_a_row * (self.width - 1) + WORK_A_TRY,
+            kept: match width {
+                1 => candidates.pick(&kept),
+                _ => candidates.pick_groups(&kept, width),
+            },
+        }
+    }
+}
+
+/// `@total`, `@min` and `@max` of each row, as far as the condition reads them.
+fn summary(
+    rows: &mut Batch,
+    results: Option<&Column>,
+    width: usize,
+    precision: Precision,
+    condition: &Condition,
+) -> [Column; 3] {
+    let Some(Column { values, .. }) = results.filter(|_| rows.len > 0) else { return Default::default() };
+    let each_row = (0..rows.len).map(|row| row * width..(row + 1) * width);
+    let mut column = |which: Aggregate| match values {
+        _ if !condition.summaries.contains(&which) => Column::default(),
+        Values::Small(values)
+            if let Some(small) = small_summary(&values[..each_row.len() * width], width, which) =>
+        {
+            Column::numbers(small)
+        }
+        _ => Column::numbers(Vec::from_iter(each_row.clone().enumerate().map(|(row, results)| {
+            let (mut total, each) = (Total::default(), results.clone());
+            let extreme = match which {
+                Aggregate::Min => each.min_by_key(|&result| values.get(result)),
+                Aggregate::Max => each.max_by_key(|&result| values.get(result)),
+                _ => None,
+            };
+            total.add(values, extreme.map_or(results, |result| result..result + 1), precision);
+            total.take().map_err(|fault| rows.fail_at(row, fault)).unwrap_or(Number::ZERO)
+        }))),
+    };
+    Condition::SUMMARIES.map(|(_, which)| column(which))
+}
+
+/// `None` if a total might not fit.
+fn small_summary(values: &[i32], width: usize, which: Aggregate) -> Option<Vec<i32>> {
+    let rows = values.chunks_exact(width).map(|row| row.iter().copied());
+    match which {
+        Aggregate::Min => rows.map(Iterator::min).collect(),
+        Aggregate::Max => rows.map(Iterator::max).collect(),
+        _ => {
+            let largest = values.iter().fold(0, |bits, value| bits | value.unsigned_abs());
+            (u64::from(largest) * (width as u64) < i32::MAX as u64).then(|| rows.map(Iterator::sum).collect())
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Lines of rolls, from the command line or from files.
+
+mod run;
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use run::Run;
+
+use crate::diagnostic::{Error, Reader, Result, Source};
+use crate::eval::Purpose;
+use crate::output::odds::{Answer, OddsView, Report};
+use crate::settings::Settings;
+use crate::syntax::{is_notation, lines_of_arguments};
+use crate::wording::printable;
+use crate::{odds, question};
+
+/// Lines of rolls with their labels and layouts, such as `Stats: 4d6t3;6x10`.
+#[derive(Debug, Default)]
+pub struct Script {
+    reader: Reader,
+    sources: Vec<Arc<Source>>,
+    conditions: Vec<Arc<Source>>,
+}
+
+impl From<&str> for Script {
+    fn from(lines: &str) -> Self {
+        Self { sources: vec![Source::typed(lines).into()], ..Self::default() }
+    }
+}
+
+impl Script {
+    /// Adds the words of a command line. They make one line, but each label starts a new one.
+    pub fn add_arguments(&mut self, arguments: &[String]) {
+        self.sources.extend(lines_of_arguments(arguments).into_iter().map(|line| Source::typed(line).into()));
+    }
+
+    /// Adds a file; `-` is standard input. Empty lines, and those that start with `#`, are skipped.
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        self.sources.push(self.reader.open(path)?.into());
+        Ok(())
+    }
+
+    /// Has each row rolled again until this holds, as `--where` does.
+    pub fn add_condition(&mut self, notation: &str) {
+        self.conditions.push(Source::typed(notation).into());
+    }
+
+    /// Whether every line is surely meant as notation, though it may yet be refused.
+    pub fn is_notation(&self) -> bool {
+        self.sources.iter().flat_map(|source| source.lines()).all(|(_, line)| is_notation(line))
+    }
+
+    /// Rolls everything and writes the results. If any line is refused, nothing is written.
+    pub fn write(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
+        let mut run = self.start(settings, Variables::Rolled)?;
+        // Parsing twice costs less than the memory to hold the plans of a long script.
+        let are_single_results = run.check()?;
+        settings.output(destination, |output| {
+            if settings.sort && are_single_results { run.write_ranked(output) } else { run.write(output) }
+        })
+    }
+
+    /// Says in plain words what each roll does, a line for each. Nothing is rolled.
+    pub fn explain(&self, settings: &Settings) -> Result<String> {
+        self.start(settings, Variables::Rolled)?.check()?;
+        let mut lines = String::new();
+        self.start(settings, Variables::Kept)?.each_roll(|run, roll| {
+            let program = run.program(&roll.laid_out.expr, 1)?;
+            let range = odds::range(&program, &run.compiler.resources).map(|(min, max)| {
+                if min == max { format!(": always {min}") } else { format!(": {min} to {max}") }
+            });
+            let label = roll.label.map(|label| format!("{}: ", label.text));
+            let layout = roll.laid_out.layout_in_words().map(|layout| format!("; {layout}"));
+            let line: String =
+                [label, Some(roll.laid_out.expr.in_words()), range, layout].into_iter().flatten().collect();
+            lines.extend([&*printable(&line), "\n"]);
+            Ok(())
+        })?;
+        Ok(lines)
+    }
+
+    /// Writes the odds of one result of each roll. If any is refused, nothing is written.
+    pub fn write_odds(
+        &self,
+        settings: &Settings,
+        view: OddsView,
+        destination: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        if !self.conditions.is_empty() {
+            return Err(Error::plain(
+                "odds take no --where",
+                "leave it out, or ask the question in the roll",
+            ));
+        }
+        let mut report = Report::default();
+        self.start(settings, Variables::Kept)?.each_roll(|run, roll| {
+            let expr = &roll.laid_out.expr;
+            let (program, resources) = (run.program(expr, 1)?, &run.compiler.resources);
+            let odds = match view.exact {
+                true => odds::weighed(&program, resources),
+                false => {
+                    question::odds(&program, resources, settings.seed.streams(roll.number, Purpose::Results))
+                }
+            }?;
+            let (text, label) = (roll.text.into(), roll.label.map(|label| label.text.into()));
+            report.add(Answer {
+                roll: text,
+                label,
+                words: expr.in_words(),
+                is_yes_or_no: expr.is_yes_or_no(),
+                odds,
+            })
+        })?;
+        let warn = |warning: &str| settings.warn(warning);
+        settings.output(destination, |output| {
+            output.with_page(|page| report.write(view, settings.format, warn, page))
+        })
+    }
+
+    fn start<'a>(&'a self, settings: &'a Settings, variables: Variables) -> Result<Run<'a>> {
+        let mut compiler = settings.compiler(self.reader);
+        self.sources.iter().flat_map(|source| &source.path).for_each(|file| compiler.documents.allow(file));
+        let sources = self
+            .sources
+            .iter()
+            .map(|source| (&**source, compiler.resources.sources.add_source(source)))
+            .collect();
+        match variables {
+            Variables::Rolled => compiler.roll_variables(&settings.seed)?,
+            Variables::Kept => compiler.keep_variables()?,
+        }
+        Ok(Run { condition: compiler.parse_conditions(&self.conditions)?, compiler, settings, sources })
+    }
+}
+
+enum Variables {
+    Rolled,
+    /// As columns, for odds.
+    Kept,
+}

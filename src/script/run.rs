@@ -1,0 +1,192 @@
+//! Takes the rolls of a script one by one: from its line to its program, its grid and its rows.
+
+use std::cmp::Reverse;
+
+use crate::compile::Compiler;
+use crate::diagnostic::{Error, Result, Source, Span};
+use crate::eval::{self, Purpose};
+use crate::limits::{self, Limit};
+use crate::output::{Format, Grid, GridWriter, Label};
+use crate::pipeline::{Output, Pipeline, Sort};
+use crate::plan::{Program, Resources, repeat_count};
+use crate::settings::Settings;
+use crate::syntax::parse_line;
+use crate::syntax::tree::{Expr, LaidOut};
+
+/// One roll of a script.
+pub struct ScriptRoll<'a> {
+    pub text: &'a str,
+    pub label: Option<Label<'a>>,
+    pub laid_out: &'a LaidOut,
+    /// Its number within the run.
+    pub number: u64,
+}
+
+/// A script that is being compiled.
+pub struct Run<'a> {
+    pub compiler: Compiler<'a>,
+    pub settings: &'a Settings,
+    /// Each source, and where it starts in the source map.
+    pub sources: Vec<(&'a Source, usize)>,
+    pub condition: Option<Expr>,
+}
+
+impl Run<'_> {
+    pub fn each_roll(&mut self, mut visit: impl FnMut(&mut Self, ScriptRoll) -> Result<()>) -> Result<()> {
+        let mut number = 0;
+        for (source, start) in self.sources.clone() {
+            let text = |span: Span| &source.text[span.start - start..span.end - start];
+            let is_skipped = |line: &str| matches!(line.trim_start().chars().next(), None | Some('#'));
+            let is_one_typed_line = source.path.is_none() && !source.text.contains('\n');
+            for (offset, line) in source.lines().filter(|(_, line)| is_one_typed_line || !is_skipped(line)) {
+                let line = parse_line(line, start + offset).map_err(|error| self.compiler.locate(error))?;
+                for (position, laid_out) in line.rolls.iter().enumerate() {
+                    let label = line.label.map(|span| Label {
+                        text: text(span),
+                        is_first: position == 0,
+                        is_alone: line.rolls.len() == 1,
+                    });
+                    let roll = ScriptRoll { text: text(laid_out.expr.span), label, laid_out, number };
+                    visit(self, roll).map_err(|error| self.compiler.locate(error))?;
+                    number += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For rows of so many results.
+    pub fn program(&mut self, expr: &Expr, width: u64) -> Result<Program> {
+        self.compiler.scoped(|compiler| {
+            compiler.add_result(expr)?;
+            if self.condition.is_some() {
+                compiler.define_summaries(width);
+            }
+            compiler.take_program(self.condition.as_ref())
+        })
+    }
+
+    fn count(&mut self, roll: &ScriptRoll, stream: u64, expr: &Option<Expr>) -> Result<u64> {
+        let Some(expr) = expr else { return Ok(1) };
+        let plan = self.compiler.plan_with(|planner| planner.number(expr))?;
+        let rolled = || {
+            let stream = self.settings.seed.streams(roll.number, Purpose::Layout).at(stream);
+            Ok(eval::once(&plan, &self.compiler.resources, stream).map_err(Error::refused)?.columns[0]
+                .values
+                .get(0))
+        };
+        repeat_count(plan.to_constant().map_or_else(rolled, Result::Ok)?)
+            .map_err(|fault| Error::at(expr.span, fault))
+    }
+
+    fn lay_out<'r>(&mut self, roll: &ScriptRoll<'r>) -> Result<(Program, Grid<'r>)> {
+        let LaidOut { times, expr, columns, rows } = roll.laid_out;
+        let times = self.count(roll, 0, times)?.saturating_mul(self.settings.times);
+        let (columns, rows) = (self.count(roll, 1, columns)?, self.count(roll, 2, rows)?);
+        let (grids, rows) = if rows == 1 { (1, times) } else { (times, rows) };
+        let program = self.program(expr, columns)?;
+        let (result, Settings { total, show, sort, .. }) =
+            (&program.columns[program.last()].plan, self.settings);
+        if result.is_text() && (*total || *sort) {
+            return Err(Error::plain(
+                "--sort and --total are for numbers, and this is text",
+                "leave them out",
+            )
+            .with_span(expr.span));
+        }
+        let grid = Grid {
+            roll: roll.text,
+            label: roll.label,
+            column: program.last(),
+            bounds: result.bounds,
+            is_text: result.is_text(),
+            grids,
+            rows,
+            columns,
+            total: *total,
+            show: *show,
+            follows_another: false,
+        };
+        Ok((program, grid))
+    }
+
+    /// Gives whether each roll has just one result.
+    pub fn check(&mut self) -> Result<bool> {
+        let mut are_single_results = true;
+        self.each_roll(|run, roll| {
+            let (program, grid) = run.lay_out(&roll)?;
+            are_single_results &= grid.results() == 1;
+            let held = pipeline(run.settings, &program, &run.compiler.resources, &grid, roll.number).check();
+            held.or_else(|limit| {
+                if grid.results() == 0 { Ok(()) } else { Err(Error::at(roll.laid_out.expr.span, limit)) }
+            })
+        })?;
+        Ok(are_single_results)
+    }
+
+    pub fn write(&mut self, output: &mut Output) -> Result<()> {
+        let mut follows_another = false;
+        self.each_roll(|run, roll| {
+            let (program, grid) = run.lay_out(&roll)?;
+            if grid.results() == 0 {
+                return Ok(());
+            }
+            let grid = Grid { follows_another: std::mem::replace(&mut follows_another, true), ..grid };
+            write_grid(
+                pipeline(run.settings, &program, &run.compiler.resources, &grid, roll.number),
+                &grid,
+                run.settings,
+                output,
+            )
+        })
+    }
+
+    /// Writes rolls of one result each, from the highest to the lowest.
+    pub fn write_ranked(&mut self, output: &mut Output) -> Result<()> {
+        let mut lines = Vec::new();
+        self.each_roll(|run, mut roll| {
+            if lines.len() as u64 == limits::HELD_RESULTS {
+                return Err(Error::new(Limit::Held));
+            }
+            // Once the lines move, each needs its own label.
+            roll.label = roll.label.map(|label| Label { is_first: true, is_alone: true, ..label });
+            let ((program, grid), mut line) = (run.lay_out(&roll)?, Vec::new());
+            let pipeline = pipeline(run.settings, &program, &run.compiler.resources, &grid, roll.number);
+            run.settings.output(&mut line, |output| write_grid(pipeline, &grid, run.settings, output))?;
+            let result = pipeline.rows(0).take(1)?.0.columns[grid.column].values.get(0);
+            lines.push((
+                run.settings.precision.round(result).unwrap_or(result),
+                String::from_utf8_lossy(&line).into_owned(),
+            ));
+            Ok(())
+        })?;
+        lines.sort_by_key(|(result, _)| Reverse(*result));
+        let gap = if self.settings.format == Format::Markdown { "\n" } else { "" };
+        output.with_page(|page| {
+            lines.iter().enumerate().try_for_each(|(position, (_, line))| {
+                page.push(if position == 0 { "" } else { gap });
+                page.push(line);
+                page.make_room()
+            })
+        })
+    }
+}
+
+fn pipeline<'a>(
+    settings: &Settings,
+    program: &'a Program,
+    resources: &'a Resources,
+    grid: &Grid,
+    number: u64,
+) -> Pipeline<'a> {
+    let sort = settings.sort.then(|| Sort { column: grid.column, group: grid.group() });
+    Pipeline { width: grid.columns, sort, ..settings.pipeline(program, resources, number) }
+}
+
+fn write_grid(pipeline: Pipeline, grid: &Grid, settings: &Settings, output: &mut Output) -> Result<()> {
+    let is_padded = settings.is_aligned() && grid.results() > 1;
+    let width = if is_padded { grid.width(&pipeline.preview(grid.results()), settings.precision) } else { 0 };
+    pipeline.write(output, grid.results(), |first| {
+        GridWriter::new(grid, settings.format, settings.precision, width, first)
+    })
+}

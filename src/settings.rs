@@ -1,0 +1,97 @@
+//! What every run is told, whatever it rolls.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+
+use crate::compile::{Compiler, Context};
+use crate::diagnostic::{Reader, Result};
+use crate::eval::trace::Detail;
+use crate::eval::{Purpose, Seed};
+use crate::number::Precision;
+use crate::output::Format;
+use crate::pipeline::{Output, Pipeline, Threads};
+use crate::plan::{Program, Resources};
+
+/// How to roll and how to write. Start from [`Settings::new`], and change the fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Decides every result.
+    pub seed: Seed,
+    /// What the rolls can refer to.
+    pub context: Context,
+    /// How many times to roll.
+    pub times: u64,
+    /// The format of the output.
+    pub format: Format,
+    /// How results are rounded.
+    pub precision: Precision,
+    /// Whether the dice behind each result are written.
+    pub show: bool,
+    /// Whether results are sorted: within each row of a grid, or by the first column of a sheet or table.
+    pub sort: bool,
+    /// Whether sums are written.
+    pub total: bool,
+    /// Whether text is padded into columns.
+    pub align: bool,
+    /// The most threads to use. `None` for one on each core.
+    pub jobs: Option<NonZeroUsize>,
+    /// Is told, often, how many of a roll's results are done, and out of how many.
+    pub progress: Option<fn(u64, u64)>,
+    /// Is told of anything that is odd, but no reason to stop.
+    pub warning: Option<fn(&str)>,
+}
+
+impl Settings {
+    /// One roll, as plain text.
+    pub fn new(seed: Seed) -> Self {
+        Self {
+            seed,
+            context: Context::default(),
+            times: 1,
+            format: Format::default(),
+            precision: Precision::default(),
+            show: false,
+            sort: false,
+            total: false,
+            align: false,
+            jobs: None,
+            progress: None,
+            warning: None,
+        }
+    }
+
+    pub(crate) fn warn(&self, warning: &str) {
+        self.warning.inspect(|tell| tell(&crate::wording::shortened(warning, 400)));
+    }
+
+    pub(crate) fn is_aligned(&self) -> bool {
+        self.align && self.format == Format::Text
+    }
+
+    pub(crate) fn compiler(&self, reader: Reader) -> Compiler<'_> {
+        Compiler::new(&self.context, reader, self.precision, self.warning)
+    }
+
+    /// For the run's roll of this number.
+    pub(crate) fn pipeline<'a>(
+        &self,
+        program: &'a Program,
+        resources: &'a Resources,
+        number: u64,
+    ) -> Pipeline<'a> {
+        let detail = if self.format == Format::Json { Detail::EveryDie } else { Detail::Brief };
+        Pipeline {
+            detail: self.show.then_some(detail),
+            ..Pipeline::new(program, resources, self.seed.streams(number, Purpose::Results))
+        }
+    }
+
+    pub(crate) fn output(
+        &self,
+        destination: &mut (dyn Write + Send),
+        write: impl FnOnce(&mut Output) -> Result<()>,
+    ) -> Result<()> {
+        Output::to(destination, Threads { most: self.jobs, progress: self.progress }, write)
+    }
+}
