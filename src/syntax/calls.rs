@@ -146,11 +146,16 @@ impl<'a> Grammar<'a> {
 
     /// `value` or `times#value`.
     pub fn term(self, input: &'a str) -> Parsed<'a, Term> {
+        self.repeated(input, Expr::can_be_a_count)
+    }
+
+    /// The same, where only what passes the test may stand before `#`.
+    pub fn repeated(self, input: &'a str, is_count: fn(&Expr) -> bool) -> Parsed<'a, Term> {
         let (rest, first) = self.expression(input)?;
         let Ok((rest, ())) = punctuation('#').parse(rest) else {
             return Ok((rest, Term { times: None, value: first }));
         };
-        if !first.can_be_a_count() {
+        if !is_count(&first) {
             return Err(refusal(crate::diagnostic::Error::at(
                 first.span,
                 Problem::LooseCount(first.to_string()),
@@ -197,12 +202,12 @@ impl<'a> Grammar<'a> {
         let word = token(input);
         let names = NAMES.iter().map(|(name, _)| *name).chain(Format::names());
         let otherwise = match word.to_lowercase().as_str() {
-            "adv" | "advantage" => "write 2d20kh1 for advantage".into(),
+            "adv" | "advantage" => "roll twice and keep the higher, as in 2d20kh1 or max(2#2d6)".into(),
             "f" => "write 4dF or f4 for Fate dice".into(),
             "odds" | "odd" | "sheet" | "table" | "help" => {
                 "a command comes first, as in `roll odds 2d6`; see `roll --help`".into()
             }
-            "dis" | "disadvantage" => "write 2d20kl1 for disadvantage".into(),
+            "dis" | "disadvantage" => "roll twice and keep the lower, as in 2d20kl1 or min(2#2d6)".into(),
             _ if super::modifier::is_keyword(super::tokens::letters(input)) => {
                 "a modifier goes right after its dice, as in 4d6k3+2".into()
             }

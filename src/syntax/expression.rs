@@ -156,6 +156,7 @@ impl<'a> Grammar<'a> {
     }
 
     fn atom(self, input: &'a str) -> Parsed<'a, Expr> {
+        let input = self.after_average(input)?;
         if let (rest, Some(atom)) =
             opt(alt((|input| self.scientific(input), |input| self.digit_dice(input)))).parse(input)?
         {

@@ -16,7 +16,7 @@ const PARTS: [(&str, &str); 3] = [
     ("ATOM", r"(?:\w*\((?:[^()]|\([^()]*\))*\)|[\w@.]+)"),
 ];
 
-const HINTS: [Hint; 24] = [
+const HINTS: &[Hint] = &[
     (r"^\s*[/!](?:r|roll|gmroll|gmr|gr|br|sr)\s+", "leave out the chat command", Some(|_| String::new())),
     (r"^\s*[/!](POOL)", "leave out the mark of a chat command", Some(|found| found[1].into())),
     (
@@ -26,7 +26,7 @@ const HINTS: [Hint; 24] = [
     ),
     (r"@\{([\w.]+)\}", "a variable has no braces", Some(|found| format!("@{}", &found[1]))),
     (
-        r"^([^?]+?)\s*\?\s*([^?:]+?)\s*:\s*([^?:]+)$",
+        r"([^?:\s][^?:]*?)\s*\?\s*([^?:]+?)\s*:\s*([^?:]+)$",
         "a choice is a function",
         Some(|found| format!("if({}, {}, {})", found[1].trim(), &found[2], &found[3])),
     ),
@@ -42,7 +42,7 @@ const HINTS: [Hint; 24] = [
     ),
     (r"\bmath\.(\w)", "a function goes by its own name", Some(|found| found[1].into())),
     (
-        r"(ATOM(?:\s*[*/%]\s*ATOM)*)\s*//\s*(ATOM)",
+        r"((?:^-)?ATOM(?:\s*[*/%]\s*ATOM)*)\s*//\s*(ATOM)",
         "to divide and round down, use floor",
         Some(|found| format!("floor({}/{})", &found[1], &found[2])),
     ),
@@ -71,6 +71,25 @@ const HINTS: [Hint; 24] = [
         "! explodes again and again",
         Some(|found| format!("{}!{}", &found[1], if found[2] == found[3] { "" } else { &found[3] })),
     ),
+    (r"(\d)\s*ie(\d+)", "! explodes again and again", Some(|found| format!("{}!{}", &found[1], &found[2]))),
+    (
+        r"\b1?d20\b(.*?)\s*(?:(adv)(?:antage)?|dis(?:adv(?:antage)?)?)\b",
+        "keep one of two dice",
+        Some(|found| format!("2d20{}{}", if found.get(2).is_some() { "kh1" } else { "kl1" }, &found[1])),
+    ),
+    (
+        r"\b(\d*)(d\d+)!p(?:>(\d+))?\b",
+        "each added die of a penetrating roll counts one less",
+        Some(|found| {
+            format!(
+                "({}{}!{}--1+{})",
+                &found[1],
+                &found[2],
+                found.get(3).map_or("", |least| least.as_str()),
+                or(&found[1], "1")
+            )
+        }),
+    ),
     (r"(\d)\s*ir(\d+)", "r rerolls until clear", Some(|found| format!("{}r<={}", &found[1], &found[2]))),
     (
         r"(\d)xo(?:(TEST)?(\d+))?",
@@ -81,11 +100,6 @@ const HINTS: [Hint; 24] = [
         r"(POOL)x(?:(TEST)(\d+))?",
         "x multiplies, and ei explodes",
         Some(|found| format!("{}ei{}", &found[1], foundry_test(found, ""))),
-    ),
-    (
-        r"\b(\d*)(d\d+)!p\b",
-        "each added die of a penetrating roll counts one less",
-        Some(|found| format!("({}{}!--1+{})", &found[1], &found[2], or(&found[1], "1"))),
     ),
     (
         r"\b(1?d\d+|\d+d\d+k[hl]?1)(?:csTEST?\d+)?cfTEST?\d+(?:csTEST?\d+)?",

@@ -8,13 +8,11 @@ use nom::sequence::preceded;
 use super::ambiguity::{self, Written};
 use super::expression::placeholder_name;
 use super::foreign;
-use super::pool::Sides;
 use super::problem::Problem;
 use super::tokens::{Grammar, NO_MATCH, ParseError, Parsed, consumed, punctuation, sign};
-use super::tree::{Expr, Infix, Kind, LaidOut, Line, Term};
+use super::tree::{Expr, LaidOut, Line, Term};
 use crate::diagnostic::{Error, Result, Span};
 use crate::limits::{self, Limit};
-use crate::number::Operator;
 
 /// Parses one line of rolls. `offset` is where it starts in the source that spans refer to.
 pub fn parse_line(text: &str, offset: usize) -> Result<Line> {
@@ -77,7 +75,7 @@ pub fn parse_value(text: &str, offset: usize) -> Result<Expr> {
 /// What stands between braces: a value, which may be repeated.
 pub fn parse_term(text: &str, offset: usize) -> Result<Term> {
     with_hint(text, offset, |text, offset| {
-        let term = parse(text, offset, |grammar, input| grammar.term(grammar.after_average(input)))?;
+        let term = parse(text, offset, |grammar, input| grammar.starting(input).repeated(input, |_| true))?;
         for part in term.times.iter().chain([&term.value]) {
             ambiguity::check(part, Written { text, offset })?;
             ambiguity::dashed_range(part)?;
@@ -92,7 +90,7 @@ pub fn is_expression(text: &str) -> bool {
 }
 
 fn checked_expression(text: &str, offset: usize) -> Result<Expr> {
-    let expr = parse(text, offset, |grammar, input| grammar.expression(grammar.after_average(input)))?;
+    let expr = parse(text, offset, |grammar, input| grammar.starting(input).expression(input))?;
     ambiguity::check(&expr, Written { text, offset })?;
     Ok(expr)
 }
@@ -102,7 +100,7 @@ fn parse<'a, T>(text: &'a str, offset: usize, rule: fn(Grammar<'a>, &'a str) -> 
     if text.len() > limits::LINE_BYTES {
         return Err(Error::at(whole, Limit::Line));
     }
-    let grammar = Grammar { text, offset, depth: 0, in_arguments: false };
+    let grammar = Grammar { text, offset, depth: 0, in_arguments: false, in_stat_block: false };
     let parsed = if text.trim().is_empty() { Err(NO_MATCH) } else { rule(grammar, text) };
     let halt = match parsed.map(|(rest, parsed)| (rest.trim_start(), parsed)) {
         Ok(("", parsed)) => return Ok(parsed),
@@ -141,19 +139,6 @@ fn is_roll(text: &str) -> bool {
 }
 
 impl<'a> Grammar<'a> {
-    /// A stat block prints `7 (2d6)`: the mean, rounded down, and then the dice.
-    fn after_average(self, input: &'a str) -> &'a str {
-        let Ok((rest, average)) = self.number(input.trim_start()) else { return input };
-        let dice = Some(rest.trim_start()).filter(|dice| dice.len() < rest.len() && dice.starts_with('('));
-        let is_its_average = |dice: &&str| {
-            self.amount(dice).is_ok_and(|(_, roll)| {
-                roll.is_random()
-                    && mean(&roll).is_some_and(|mean| Some(mean.floor() as i64) == average.written_number())
-            })
-        };
-        dice.filter(is_its_average).unwrap_or(input)
-    }
-
     fn line(self, input: &'a str) -> Parsed<'a, Line> {
         let (label, mut rest) = split_label(input).unwrap_or(("", input));
         let start = input.trim_start();
@@ -170,7 +155,7 @@ impl<'a> Grammar<'a> {
     }
 
     fn laid_out(self, input: &'a str) -> Parsed<'a, LaidOut> {
-        let (rest, Term { times, value: expr }) = self.term(self.after_average(input))?;
+        let (rest, Term { times, value: expr }) = self.starting(input).term(input)?;
         let (rest, layout) = opt(|input| self.layout(input)).parse(rest)?;
         let (columns, rows) = layout.unzip();
         Ok((rest, LaidOut { times, expr, columns, rows: rows.flatten() }))
@@ -195,26 +180,5 @@ impl<'a> Grammar<'a> {
             }
             _ => Err(NO_MATCH),
         }
-    }
-}
-
-/// The mean of plain dice and numbers that are added, subtracted or multiplied.
-fn mean(expr: &Expr) -> Option<f64> {
-    match &expr.kind {
-        Kind::Number { value, .. } => Some(value.to_f64()),
-        Kind::Group(inner) => mean(inner),
-        Kind::Dice(dice) if dice.shape.modifiers.written.is_empty() => {
-            let Sides::Numbered(sides) = dice.shape.sides else { return None };
-            Some(dice.written_count()? as f64 * (dice.operands[sides].written_number()? as f64 + 1.0) / 2.0)
-        }
-        Kind::Chain(first, links) => {
-            links.iter().try_fold(mean(first)?, |left, (infix, right)| match infix {
-                Infix::Arithmetic(Operator::Add) => Some(left + mean(right)?),
-                Infix::Arithmetic(Operator::Subtract) => Some(left - mean(right)?),
-                Infix::Arithmetic(Operator::Multiply) | Infix::X => Some(left * mean(right)?),
-                _ => None,
-            })
-        }
-        _ => None,
     }
 }

@@ -32,6 +32,7 @@ mod modifier;
 pub mod pool;
 mod print;
 mod problem;
+mod stat_block;
 pub mod template;
 #[cfg(test)]
 mod tests;

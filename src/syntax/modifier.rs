@@ -56,6 +56,8 @@ fn keyword(input: &str) -> Parsed<'_, (&'static str, Action)> {
     let first = at.bytes().next().ok_or(NO_MATCH)?.to_ascii_lowercase();
     let starts_with = |spelling: &str| {
         spelling.as_bytes()[0] == first
+            // `d4ecs1` is `e` and then `cs`.
+            && !(spelling == "ec" && matches!(at.as_bytes().get(2), Some(b's' | b'S')))
             && at.get(..spelling.len()).is_some_and(|head| head.eq_ignore_ascii_case(spelling))
     };
     let &(spelling, action) = KEYWORDS.iter().find(|(spelling, _)| starts_with(spelling)).ok_or(NO_MATCH)?;
@@ -101,8 +103,11 @@ impl<'a> Grammar<'a> {
                     .split_whitespace()
                     .next()
                     .filter(|next| next.ends_with(|c: char| c.is_ascii_digit()));
-                let next =
-                    next.filter(|next| next.starts_with(|c: char| c.is_ascii_digit() || "<>=".contains(c)));
+                let next = next.filter(|next| {
+                    next.starts_with(|c: char| {
+                        c.is_ascii_digit() || (action == Action::Count && "<>=".contains(c))
+                    })
+                });
                 let example = format!("{}{spelling}{}", written.pool, next.unwrap_or("2"));
                 return Err(self.refuse(written.at, rest, Problem::MissingOperand(spelling, example)));
             }

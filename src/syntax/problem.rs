@@ -101,6 +101,14 @@ pub enum Problem {
     #[error("`0x` could start a hexadecimal number, or multiply by 0")]
     #[diagnostic(help("write the number in decimal, or 0*"))]
     Hexadecimal,
+    #[error("this could be a date, or a subtraction")]
+    #[diagnostic(help("put it in double quotes for text, or spaces around the dashes to subtract"))]
+    Date,
+    #[error("this is not the average of the dice after it")]
+    #[diagnostic(help(
+        "in a stat block's `7 (2d6)`, the number is the mean rounded down; or leave the number out"
+    ))]
+    WrongAverage,
     #[error("between these brackets a comma separates values, and does not mark thousands")]
     #[diagnostic(help("write 1000 for one number, or leave out the leading zero for two"))]
     SplitThousands,

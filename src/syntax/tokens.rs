@@ -107,6 +107,8 @@ pub struct Grammar<'a> {
     pub depth: usize,
     /// Whether a comma separates arguments, rather than thousands.
     pub in_arguments: bool,
+    /// Whether the roll started as `7 (2d6)` does.
+    pub in_stat_block: bool,
 }
 
 impl<'a> Grammar<'a> {

@@ -50,7 +50,7 @@ fn the_dice_come_as_data_that_adds_up() {
 fn a_result_prints_as_show_does() {
     assert_eq!(
         Roll::parse("2d1k1+3").unwrap().roll(&mut generator()).unwrap().to_string(),
-        "4 = 2d1k1 [(1), 1]+3"
+        "4 = 2d1k1 [1, (1)]+3"
     );
 }
 

@@ -26,6 +26,8 @@ fn a_roll_with_two_readings_is_refused_with_a_spelling_for_each() {
     assert_offers("max(2d20)", &[("2d20k1", 13.825), ("2d20", 21.0)]);
     assert_offers("min(3d6)", &[("3d6kl1", 2.0417)]);
     assert_offers("min(4d6k3)", &[("4d6k3dh2", 2.9005)]);
+    assert_offers("min(2d20+5)", &[("2d20kl1+5", 12.175)]);
+    assert_offers("2d66", &[("sum(2#dd66)", 77.0)]);
     assert_offers("average(4d6)", &[("4d6/4", 3.5)]);
     assert_offers("1d20cs>19+5", &[("1d20+5", 15.5), ("(1d20>19)+5", 5.05)]);
     assert_offers("3+2d20kh1cs20", &[("3+2d20kh1", 16.825), ("3+(2d20kh1>=20)", 3.0975)]);
@@ -60,6 +62,12 @@ fn another_rollers_spelling_gets_a_hint_that_rolls_the_same() {
         ("pow(d2,1+1)", "(d2)^(1+1)", 2.5),
         ("Math.floor(d4/2)", "floor(d4/2)", 1.0),
         ("1+2*5//1d4", "1+floor(2*5/1d4)", 6.0),
+        ("-7//2", "floor(-7/2)", -4.0),
+        ("1d20+7 adv", "2d20kh1+7", 20.825),
+        ("d20 dis", "2d20kl1", 7.175),
+        ("d6!p>5", "d6!5--1+1", 4.75),
+        ("d6 r1 ie6", "d6 r1!6", 5.0),
+        ("Atk: d2==1 ? d6 : 0", "Atk: if(d2==1, d6, 0)", 1.75),
         ("2**3", "2^3", 8.0),
         ("{d8,d6}kh1", "max(d8,d6)", 5.2292),
         ("{d8,d6}kl1", "min(d8,d6)", 2.7708),
@@ -95,6 +103,7 @@ fn what_looks_like_a_slip_is_refused() {
         ("round(2d6*1,000/3)", "thousands"),
         ("d[1,000,2,000]", "thousands"),
         ("0x10", "hexadecimal"),
+        ("7 (2d6) + 5 (1d6)", "not the average"),
         ("9 (2d6)", "no dice in it"),
         ("3 # 2d6+", "should come here"),
     ] {
@@ -115,6 +124,8 @@ fn spellings_with_one_reading_stand() {
         ("d20 d2", 10.5),
         ("2d+1", 22.0),
         ("5 (2d1 + 3)", 5.0),
+        ("7 (2d6) + 3 (1d6)", 10.5),
+        ("d4ecs<=1", 0.3125),
         ("d6e3", 5.8333),
     ] {
         assert!((mean(notation) - expected).abs() < 1e-3, "{notation}");

@@ -158,6 +158,8 @@ fn a_weighted_value_that_looks_like_a_range_is_text() {
 #[test]
 fn a_range_with_a_dash_is_refused() {
     assert_says(&Folder::empty().refusal(&["sheet", "age=18-25"]), &["18~25"]);
+    assert_says(&Folder::empty().refusal(&["sheet", "h={1-6 x 100} gp"]), &["(1~6)"]);
+    assert_says(&Folder::empty().refusal(&["sheet", "born=2024-05-01"]), &["date"]);
     assert_says(&Folder::with("t.txt", "{1-4} goblins").refusal(&["table", "t.txt"]), &["1~4"]);
 }
 

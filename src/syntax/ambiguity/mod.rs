@@ -7,7 +7,7 @@ use super::problem::Problem;
 mod pools;
 
 use super::pool::Action;
-use super::tree::{Aggregate, Expr, Infix, Kind, Line};
+use super::tree::{Aggregate, Expr, Infix, Kind, Line, Term};
 use crate::diagnostic::{Error, Result, Span};
 use crate::number::Operator;
 
@@ -122,19 +122,31 @@ fn number_times_dice(expr: &Expr, _: Written) -> Result<()> {
     })
 }
 
-/// `18-25`, as all that a value says.
+/// `18-25`, `1-6 x 10` and `2024-05-01`, where a value in a sheet or an entry has no dice.
 pub fn dashed_range(expr: &Expr) -> Result<()> {
-    let Kind::Chain(first, links) = &expr.kind else { return Ok(()) };
-    match (&first.kind, &links[..]) {
-        (Kind::Number { value: low, .. }, [(Infix::Arithmetic(Operator::Subtract), second)]) if matches!(second.kind, Kind::Number { value: high, .. } if *low < high) =>
-        {
-            let readings = [
-                (format!("{first}~{second}"), "for a number in the range"),
-                (format!("({first}-{second})"), "to subtract"),
-            ];
-            two_ways(expr.span, "this could be a range, or a subtraction", readings)
-        }
-        _ => Ok(()),
+    let is_dash = |(_, infix, _): &(&Expr, Infix, &Expr)| *infix == Infix::Arithmetic(Operator::Subtract);
+    let Some((first, _, second)) = operators(expr).next().filter(is_dash) else { return Ok(()) };
+    let second = operators(second).next().map_or(second, |(start, ..)| start);
+    let (Kind::Number { value: low, .. }, Kind::Number { value: high, .. }) = (&first.kind, &second.kind)
+    else {
+        return Ok(());
+    };
+    if expr.is_random() || expr.contains(&|kind| matches!(kind, Kind::Variable { .. })) {
+        return Ok(());
+    }
+    if operators(expr).filter(|dash| is_dash(dash) && dash.2.span.start == dash.0.span.end + 1).count() > 1 {
+        return Err(Error::at(expr.span, Problem::Date));
+    }
+    let range = if second.span.end == expr.span.end {
+        format!("{first}~{second}")
+    } else {
+        format!("({first}~{second})")
+    };
+    let readings = [(range, "for a number in the range"), ("brackets around it all".into(), "to subtract")];
+    if low < high {
+        two_ways(first.span.to(second.span), "this could be a range, or a subtraction", readings)
+    } else {
+        Ok(())
     }
 }
 
@@ -163,9 +175,10 @@ fn split_thousands(expr: &Expr, written: Written) -> Result<()> {
 /// `max(2d20)`
 fn function_of_one_pool(expr: &Expr, written: Written) -> Result<()> {
     let Kind::Aggregate(aggregate, terms) = &expr.kind else { return Ok(()) };
-    let [term] = &terms[..] else { return Ok(()) };
-    let (None, Kind::Dice(dice)) = (&term.times, &term.value.kind) else { return Ok(()) };
-    let (pool, kept) = (written.at(term.value.span), dice.written_kept(expr.span.end));
+    let [Term { times: None, value }] = &terms[..] else { return Ok(()) };
+    let first = operators(value).next().map_or(value, |(first, ..)| first);
+    let Kind::Dice(dice) = &first.kind else { return Ok(()) };
+    let (pool, kept) = (written.at(first.span), dice.written_kept(expr.span.end));
     if dice.shape.modifiers.is_counted() || kept.is_some_and(|kept| kept < 2) {
         return Ok(());
     }
@@ -180,11 +193,11 @@ fn function_of_one_pool(expr: &Expr, written: Written) -> Result<()> {
             (format!("{pool}/{count}"), "for the average die")
         }
     };
-    two_ways(
-        expr.span,
-        "this could work on the dice, or on their one total",
-        [of_the_dice, (pool.into(), "for the total")],
-    )
+    let readings = [
+        (written.respelled(value.span, first.span, &of_the_dice.0), of_the_dice.1),
+        (written.at(value.span).into(), "for the total"),
+    ];
+    two_ways(expr.span, "this could work on the dice, or on their one total", readings)
 }
 
 /// `1d20cs>=19+5`, where Roll20's `cs` only marks a critical.

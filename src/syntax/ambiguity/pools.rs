@@ -84,10 +84,12 @@ fn digit_dice(pool: &Pool) -> Result<()> {
     else {
         return Ok(());
     };
-    let readings = [
-        (format!("dd{number}"), "for a d6 a digit"),
-        (pool.with(sides, &format!("({number})")), "for that many sides"),
-    ];
+    let digits = match pool.dice.written_count() {
+        Some(count @ 2..) => format!("sum({count}#dd{number})"),
+        _ => format!("dd{number}"),
+    };
+    let readings =
+        [(digits, "for a d6 a digit"), (pool.with(sides, &format!("({number})")), "for that many sides")];
     two_ways(pool.span, "this could be six-sided dice read as digits, or one large die", readings)
 }
 
