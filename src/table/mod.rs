@@ -14,7 +14,7 @@ use std::sync::Arc;
 use cells::Cells;
 pub use infer::{Picker, Request, Shape, View};
 use problem::{Flaw, Problem};
-use read::{delimited, markdown, plain};
+pub use read::has_table_extension;
 
 use crate::diagnostic::{Error, Result};
 use crate::diagnostic::{Reader, Source};
@@ -49,43 +49,15 @@ pub struct Document {
     by_name: HashMap<String, (usize, bool)>,
 }
 
-/// Whether a link may take this for the name of a file of tables.
-pub fn has_table_extension(path: &Path) -> bool {
-    matches!(&*extension(path), "md" | "markdown" | "csv" | "tsv" | "txt")
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
 impl Document {
     pub fn open(path: &Path, reader: &mut Reader) -> Result<Self> {
-        let extension = extension(path);
-        let unsupported = match &*extension {
-            "xlsx" | "xlsm" | "xls" | "ods" | "numbers" => Some("a workbook"),
-            "html" | "htm" => Some("an HTML page"),
-            "docx" | "doc" | "odt" | "rtf" | "pdf" => Some("a word processor's document"),
-            "json" | "yaml" | "yml" | "xml" => Some("structured data"),
-            _ => None,
-        };
-        if let Some(layout) = unsupported {
-            return Err(Error::new(Problem::Unsupported(layout)).concerning(path.display()));
-        }
+        read::refuse_unsupported(path)?;
         Self::read(reader.open(path)?)
     }
 
     /// The source's name says what format it has.
     pub fn read(mut source: Source) -> Result<Self> {
-        let path = source.path.clone().unwrap_or_default();
-        let extension = extension(&path);
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let tables = match &*extension {
-            "csv" | "tsv" | "tab" => delimited::read(&source, b"\t;,", name)?,
-            "md" | "markdown" => markdown::read(&mut source.text, name)?,
-            _ if markdown::has_table(&source.text) => markdown::read(&mut source.text, name)?,
-            _ if plain::has_tabs_throughout(&source.text) => delimited::read(&source, b"\t", name)?,
-            _ => plain::read(&source, name),
-        };
+        let tables = read::tables(&mut source)?;
         Ok(Self::new(source.into(), tables))
     }
 
