@@ -25,6 +25,28 @@ pub struct Table {
     pub name: String,
     layout: Layout,
     cells: Cells,
+    pub surroundings: Surroundings,
+}
+
+/// What stands around a table in its file.
+#[derive(Clone, Debug, Default)]
+pub struct Surroundings {
+    /// The heading above the one that names it.
+    pub section: Option<String>,
+    /// The line of prose right above it.
+    pub line_above: String,
+    /// Obsidian's `^block-id`, without the mark.
+    pub block_id: Option<String>,
+    /// Whether anything else stands under its heading.
+    pub has_neighbours: bool,
+    /// Whether its file has prose anywhere, beside headings and front matter.
+    pub file_has_prose: bool,
+}
+
+impl Table {
+    fn new(name: String, layout: Layout, cells: Cells) -> Self {
+        Self { name, layout, cells, surroundings: Surroundings::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +54,9 @@ enum Layout {
     /// One cell a row, and no header.
     List,
     Pipes,
+    /// A key and an entry in each row, under a header whose first cell is the die, or empty. A
+    /// result of the die past the last key is rolled again.
+    Foundry,
     /// With whether every row has as many cells, as when a program saved it.
     Spreadsheet {
         is_even: bool,

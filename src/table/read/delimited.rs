@@ -36,7 +36,7 @@ pub fn read(source: &Source, separators: &[u8], name: String) -> Result<Vec<Tabl
         }
         start = end;
     }
-    Ok(vec![Table { name, layout: Layout::Spreadsheet { is_even: widths.len() <= 1 }, cells }])
+    Ok(vec![Table::new(name, Layout::Spreadsheet { is_even: widths.len() <= 1 }, cells)])
 }
 
 fn reader(text: &str, separator: u8) -> Reader<&[u8]> {

@@ -12,5 +12,5 @@ pub fn read(source: &Source, name: String) -> Vec<Table> {
     source.lines().for_each(|(offset, line)| cells.push_row([line], offset));
     let is_html =
         cells.column(0).next().is_some_and(|first| first.starts_with('<')) && source.text.contains("</t");
-    vec![Table { name, layout: if is_html { Layout::Flawed(Flaw::Html) } else { Layout::List }, cells }]
+    vec![Table::new(name, if is_html { Layout::Flawed(Flaw::Html) } else { Layout::List }, cells)]
 }

@@ -167,7 +167,7 @@ impl Finder<'_> {
 
     fn found(&mut self, layout: Layout, cells: Cells) {
         self.end_numbering();
-        self.tables.push(Table { name: self.name.clone(), layout, cells });
+        self.tables.push(Table::new(self.name.clone(), layout, cells));
     }
 
     fn flawed(&mut self, flaw: Flaw, offset: usize) {
