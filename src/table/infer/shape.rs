@@ -22,6 +22,7 @@ pub struct Shape {
     /// The same, but none is empty and no two are alike.
     pub names: Vec<String>,
     pub(super) key_columns: Vec<usize>,
+    layout: Layout,
     pub(super) body: Cells,
     /// What is odd about it, but no reason to refuse it.
     pub warnings: Vec<String>,
@@ -34,7 +35,7 @@ struct Headed {
 
 impl Shape {
     pub fn of(table: &Table, source: &Arc<Source>) -> Result<Self> {
-        let Table { name, layout, cells } = table;
+        let Table { name, layout, cells, .. } = table;
         let place = |row: Row| Place { source: source.clone(), offset: row.offset };
         let keyed_list = (*layout == Layout::List).then(|| list::with_keys(cells, name)).flatten();
         let titles = match layout {
@@ -94,10 +95,19 @@ impl Shape {
         };
         let warnings = Vec::from_iter(is_doubtful.then(doubt));
         let (name, header, names) = (name.clone(), place(first), Vec::new());
-        let mut shape = Self { name, title, header, headers, names, key_columns, body, warnings };
+        let mut shape =
+            Self { name, title, header, headers, names, key_columns, layout: *layout, body, warnings };
         shape.unfold();
         shape.name_columns();
         Ok(shape)
+    }
+
+    /// Whether it names a die or has a column of keys, which a list's own numbers are not.
+    pub fn is_plainly_random(&self) -> bool {
+        let is_numbered =
+            || self.body.column(0).all(|cell| keys::extent(cell).is_some_and(|key| key.low == key.high));
+        let has_keys = !(self.key_columns.is_empty() || self.layout == Layout::List && is_numbered());
+        has_keys || mentions_dice(&self.title)
     }
 
     /// Puts the parts of `d8 | Creature | d8 | Creature` under one another.
