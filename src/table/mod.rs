@@ -100,6 +100,11 @@ impl Document {
                 by_name.insert(tables[index].name.to_lowercase(), (index, false));
             }
         }
+        for (index, table) in tables.iter().enumerate() {
+            if let Some(id) = &table.surroundings.block_id {
+                by_name.entry(format!("^{}", id.to_lowercase())).or_insert((index, false));
+            }
+        }
         Self { source, tables, by_name }
     }
 

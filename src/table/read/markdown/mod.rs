@@ -1,6 +1,7 @@
 //! Finds the pipe tables and lists among prose.
 
 mod lines;
+mod outline;
 mod text;
 
 use std::ops::Range;
@@ -11,6 +12,7 @@ use crate::diagnostic::{Error, Result};
 use crate::limits::{self, Limit};
 use crate::table::keys::split_key;
 use crate::table::{Cells, Flaw, Layout, Table};
+use outline::Outline;
 use text::Text;
 
 pub fn has_table(text: &str) -> bool {
@@ -28,19 +30,18 @@ pub fn read(text: &mut String, name: String) -> Result<Vec<Table>> {
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_FOOTNOTES;
-    let mut finder = Finder { source: text, name, ..Finder::default() };
+    let mut finder = Finder { source: text, outline: Outline::new(name), ..Finder::default() };
     for (event, range) in Parser::new_ext(&text[start..], options).into_offset_iter() {
         finder.see(&event, range.start + start..range.end + start);
     }
     finder.end_numbering();
-    Ok(finder.tables)
+    Ok(finder.outline.into_tables())
 }
 
 #[derive(Default)]
 struct Finder<'a> {
     source: &'a str,
-    tables: Vec<Table>,
-    name: String,
+    outline: Outline,
     text: Text,
     /// Where the line of prose, or the item, starts.
     text_offset: usize,
@@ -118,7 +119,7 @@ impl Finder<'_> {
                 self.text.clear();
                 (self.text_offset, self.is_broken_table) = (offset, false);
             }
-            (Tag::CodeBlock(_), None) => self.end_numbering(),
+            (Tag::CodeBlock(_), None) => self.prose(""),
             _ => {}
         }
     }
@@ -144,6 +145,7 @@ impl Finder<'_> {
                     Some(offset) => self.flawed(Flaw::WideRow, offset),
                     None => self.found(Layout::Pipes, cells),
                 }
+                self.take_block_id(range);
             }
             (TagEnd::Item, _, Some(list @ List { depth: 0, .. })) => {
                 list.cells.push_row([&*self.text.finished()], self.text_offset)
@@ -154,10 +156,11 @@ impl Finder<'_> {
                     List { cells, is_ordered: true, .. } => self.numbered(in_sequence(cells), true),
                     List { cells, .. } => self.found(Layout::List, cells),
                 }
+                self.take_block_id(range);
                 self.text.clear();
             }
-            (TagEnd::Heading(_), _, None) => {
-                self.take_name();
+            (TagEnd::Heading(level), _, None) => {
+                self.take_name(level as usize);
                 self.text.clear();
             }
             (TagEnd::Paragraph | TagEnd::Heading(_), ..) => self.end_line(range.end),
@@ -167,7 +170,7 @@ impl Finder<'_> {
 
     fn found(&mut self, layout: Layout, cells: Cells) {
         self.end_numbering();
-        self.tables.push(Table::new(self.name.clone(), layout, cells));
+        self.outline.table(layout, cells);
     }
 
     fn flawed(&mut self, flaw: Flaw, offset: usize) {
@@ -176,13 +179,22 @@ impl Finder<'_> {
         self.found(Layout::Flawed(flaw), cells);
     }
 
-    fn take_name(&mut self) {
-        /// Every table under a heading has a copy of it.
-        const LONGEST: usize = 200;
+    fn take_name(&mut self, level: usize) {
         self.end_numbering();
-        let name = self.text.plain.trim().trim_end_matches(':').trim_end();
-        if !name.is_empty() {
-            self.name = name[..name.floor_char_boundary(LONGEST)].into();
+        self.outline.heading(level, &self.text.finished());
+    }
+
+    fn prose(&mut self, line: &str) {
+        self.end_numbering();
+        self.outline.prose(line);
+    }
+
+    /// To Markdown, an id right under a table or a list is the last line of it.
+    fn take_block_id(&mut self, block: Range<usize>) {
+        let last_line = self.source[block].trim_end().rsplit('\n').next().unwrap_or_default();
+        if let Some(id) = text::block_id(last_line.trim_start_matches(['>', ' '])) {
+            self.end_numbering();
+            self.outline.block_id(id);
         }
     }
 
@@ -213,8 +225,13 @@ impl Finder<'_> {
 
     fn end_line_of_prose(&mut self) {
         let line = self.text.plain.trim();
-        if !self.text.has_ordinary_words {
-            self.take_name();
+        if let Some(id) = text::block_id(line).map(String::from) {
+            self.end_numbering();
+            self.outline.block_id(&id);
+        } else if line.is_empty() {
+            self.end_numbering();
+        } else if !self.text.has_ordinary_words && !line.ends_with('.') {
+            self.take_name(outline::BOLD_LINE);
         } else if line.starts_with('|') || lines::is_rule(line) {
             if !std::mem::replace(&mut self.is_broken_table, true) {
                 self.flawed(Flaw::Rule, self.text_offset);
@@ -227,6 +244,7 @@ impl Finder<'_> {
             self.numbered(cells, false);
         } else {
             self.end_numbering();
+            self.outline.prose(&self.text.finished());
         }
     }
 
@@ -253,10 +271,12 @@ impl Finder<'_> {
 
     /// One line of prose that starts with numbers is no list.
     fn end_numbering(&mut self) {
-        if let Some(numbering) =
-            self.numbering.take().filter(|numbering| numbering.is_listed || numbering.cells.len() > 1)
-        {
-            self.found(Layout::List, numbering.cells);
+        match self.numbering.take() {
+            Some(Numbering { cells, is_listed: false, .. }) if cells.len() == 1 => {
+                self.outline.prose(cells.row(0).get(0))
+            }
+            Some(numbering) => self.outline.table(Layout::List, numbering.cells),
+            None => {}
         }
     }
 }

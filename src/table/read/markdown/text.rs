@@ -11,6 +11,13 @@ const HTML_TAGS: [&str; 20] = [
     "strong", "sub", "sup", "u", "ul",
 ];
 
+/// The id in Obsidian's `^block-id`.
+pub fn block_id(word: &str) -> Option<&str> {
+    word.strip_prefix('^').filter(|id| {
+        id.starts_with(char::is_alphanumeric) && id.chars().all(|c| c.is_alphanumeric() || c == '-')
+    })
+}
+
 #[derive(Default)]
 pub struct Text {
     pub plain: String,
@@ -80,13 +87,8 @@ impl Text {
         if !text.bytes().any(|byte| matches!(byte, b'^' | b'%' | b'=')) {
             return text.into();
         }
-        let is_id = |id: &str| {
-            id.starts_with(char::is_alphanumeric) && id.chars().all(|c| c.is_alphanumeric() || c == '-')
-        };
-        let without_id = text
-            .rsplit_once('^')
-            .filter(|(before, id)| is_id(id) && (before.is_empty() || before.ends_with(' ')));
-        let text = without_id.map_or(text, |(before, _)| before);
+        let last_word = text.rsplit(' ').next().unwrap_or_default();
+        let text = if block_id(last_word).is_some() { &text[..text.len() - last_word.len()] } else { text };
         let is_paired = |marks| !text.contains('{') && text.matches(marks).count().is_multiple_of(2);
         let text: String = if is_paired("%%") { text.split("%%").step_by(2).collect() } else { text.into() };
         if is_paired("==") { text.replace("==", "").into() } else { text.into() }

@@ -1,0 +1,74 @@
+//! Gives each table its name and its surroundings, from the headings and prose that go by.
+
+use crate::table::{Cells, Layout, Surroundings, Table};
+
+/// A bold line ranks below every heading.
+pub const BOLD_LINE: usize = 7;
+
+#[derive(Default)]
+pub struct Outline {
+    tables: Vec<Table>,
+    /// For the tables that have no heading above them.
+    file_name: String,
+    /// The level and text of each heading that this place is under, outermost first.
+    headings: Vec<(usize, String)>,
+    /// How many tables came before the last heading.
+    tables_before: usize,
+    section_has_prose: bool,
+    file_has_prose: bool,
+    line_above: String,
+    /// Whether the last thing to go by was a table.
+    is_after_table: bool,
+}
+
+impl Outline {
+    pub fn new(file_name: String) -> Self {
+        Self { file_name, ..Self::default() }
+    }
+
+    pub fn heading(&mut self, level: usize, text: &str) {
+        /// Every table under a heading has a copy of it.
+        const LONGEST: usize = 200;
+        let name = text.trim().trim_end_matches(':').trim_end();
+        if !name.is_empty() {
+            self.end_section();
+            self.headings.retain(|&(outer, _)| outer < level);
+            self.headings.push((level, name[..name.floor_char_boundary(LONGEST)].into()));
+        }
+    }
+
+    pub fn prose(&mut self, line: &str) {
+        (self.section_has_prose, self.file_has_prose, self.is_after_table) = (true, true, false);
+        line.trim().clone_into(&mut self.line_above);
+    }
+
+    pub fn table(&mut self, layout: Layout, cells: Cells) {
+        let mut headings = self.headings.iter().rev().map(|(_, text)| text.clone());
+        let name = headings.next().unwrap_or_else(|| self.file_name.clone());
+        let (section, line_above) = (headings.next(), std::mem::take(&mut self.line_above));
+        let surroundings = Surroundings { section, line_above, ..Surroundings::default() };
+        self.tables.push(Table { surroundings, ..Table::new(name, layout, cells) });
+        self.is_after_table = true;
+    }
+
+    /// An id on a line of its own belongs to what stands right above it.
+    pub fn block_id(&mut self, id: &str) {
+        if let Some(table) = self.tables.last_mut().filter(|_| self.is_after_table) {
+            table.surroundings.block_id = Some(id.into());
+        }
+    }
+
+    fn end_section(&mut self) {
+        let tables = &mut self.tables[self.tables_before..];
+        let has_neighbours = std::mem::take(&mut self.section_has_prose) || tables.len() > 1;
+        tables.iter_mut().for_each(|table| table.surroundings.has_neighbours = has_neighbours);
+        (self.tables_before, self.is_after_table) = (self.tables.len(), false);
+        self.line_above.clear();
+    }
+
+    pub fn into_tables(mut self) -> Vec<Table> {
+        self.end_section();
+        self.tables.iter_mut().for_each(|table| table.surroundings.file_has_prose = self.file_has_prose);
+        self.tables
+    }
+}
