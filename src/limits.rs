@@ -29,6 +29,8 @@ pub const HELD_ENTRIES: usize = 32 << 20;
 pub const COLUMNS: usize = 1000;
 /// Pieces of a Markdown file: about three for a line, and two for a cell or a punctuation mark.
 pub const MARKDOWN_PIECES: usize = 6_000_000;
+/// Tags and attributes in an HTML page.
+pub const HTML_PIECES: usize = 1_000_000;
 /// Keys and values in a YAML file, with its aliases written out.
 pub const YAML_NODES: usize = 250_000;
 /// Dice listed for one result.
@@ -107,6 +109,9 @@ pub enum Limit {
     #[error("a Markdown file may have at most {} pieces: three for a line, and two for a cell or a mark", thousands(MARKDOWN_PIECES as u64))]
     #[diagnostic(help("split it up, or save a long table as CSV"))]
     Markdown,
+    #[error("an HTML page may have at most {} tags and attributes", thousands(HTML_PIECES as u64))]
+    #[diagnostic(help("split it up, or save a long table as CSV"))]
+    Html,
     #[error("a YAML file may have at most {} keys and values, and {} MiB, with its aliases written out", thousands(YAML_NODES as u64), INPUT_BYTES >> 20)]
     #[diagnostic(help("use fewer aliases, or split it up"))]
     Yaml,

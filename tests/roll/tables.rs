@@ -314,7 +314,7 @@ fn a_file_that_cannot_be_read_for_certain_is_refused() {
         ("t.md", "|d2|X|\n|-|\n|1|a|\n|2|b|", "line of dashes"),
         ("t.csv", "X,d6,X,d6,X,d6\na,1-Feb,b,3,c,5\nd,2-Feb,e,4,f,6", "date"),
         ("t.md", "Just prose.", "no table"),
-        ("t.txt", "<table><tr><td>a</td></tr></table>", "HTML"),
+        ("t.txt", "<table><tr><td colspan=2>a</td></tr></table>", "HTML"),
         ("t.txt", "PK\u{3}\u{4}\0\0", "workbook"),
     ] {
         assert_says(&Folder::with(file, contents).refusal(&["table", file]), &[cause]);

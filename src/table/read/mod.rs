@@ -1,6 +1,7 @@
 //! From a file to cells: one reader for each format.
 
 mod delimited;
+mod html;
 mod markdown;
 mod plain;
 
@@ -13,9 +14,10 @@ use crate::diagnostic::{Error, Result, Source};
 /// It is given the name for a table that has none of its own.
 type Read = fn(&mut Source, String) -> Result<Vec<Table>>;
 
-const READERS: [(&[&str], Read); 3] = [
+const READERS: [(&[&str], Read); 4] = [
     (&["md", "markdown"], |source, name| markdown::read(&mut source.text, name)),
     (&["csv", "tsv", "tab"], |source, name| delimited::read(source, b"\t;,", name)),
+    (&["html", "htm"], |source, name| html::read(source, name)),
     (&["txt"], by_contents),
 ];
 
@@ -43,6 +45,7 @@ pub fn tables(source: &mut Source) -> Result<Vec<Table>> {
 fn by_contents(source: &mut Source, name: String) -> Result<Vec<Table>> {
     match &source.text {
         text if markdown::has_table(text) => markdown::read(&mut source.text, name),
+        text if html::has_table(text) => html::read(source, name),
         text if plain::has_tabs_throughout(text) => delimited::read(source, b"\t", name),
         _ => Ok(plain::read(source, name)),
     }
@@ -51,7 +54,6 @@ fn by_contents(source: &mut Source, name: String) -> Result<Vec<Table>> {
 pub fn refuse_unsupported(path: &Path) -> Result<()> {
     let format = match &*extension(path) {
         "xlsx" | "xlsm" | "xls" | "ods" | "numbers" => "a workbook",
-        "html" | "htm" => "an HTML page",
         "docx" | "doc" | "odt" | "rtf" | "pdf" => "a word processor's document",
         "json" | "yaml" | "yml" | "xml" => "structured data",
         _ => return Ok(()),
