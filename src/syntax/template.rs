@@ -3,6 +3,9 @@
 use super::bare_dice::{self, mentions_dice};
 use super::is_expression;
 
+/// A reader puts this before dice or a link that must stay as written, as in a code span.
+pub const VERBATIM: char = '\u{2060}';
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece<'a> {
     Text(&'a str),
