@@ -127,8 +127,8 @@ impl DiceSource for ChaCha8Rng {
 
 /// The narrowest word that serves is the fastest, as more of them fit a vector register.
 trait Word: Copy + Default + Ord + Into<u64> + rand::Fill {
-    /// How many dice to take from each word, the product of their sides, and the least that
-    /// they may leave of a fair word.
+    /// How many dice to take from each word, the product of their sides, and the threshold of
+    /// Lemire's test: a word whose remainder is below it is thrown away.
     fn packing(sides: Self) -> (usize, Self, Self);
 
     /// The whole part of the product, and its fraction.

@@ -94,7 +94,7 @@ fn fill(values: &mut [f64], &Continuous { ref curve, min, max, .. }: &Continuous
             let (start, length) = (min.max(0.0), max - min.max(0.0));
             values.fill_with(|| match mean * generator.sample::<f64, _>(Exp1) {
                 excess if excess < length => start + excess,
-                // So little of so wide a curve is flat, and wrapping would leave too few digits.
+                // Over so short a range the curve is flat, and wrapping would leave too few digits.
                 _ if length < mean * 1e-7 => start + length * generator.random::<f64>(),
                 excess => start + excess % length,
             });

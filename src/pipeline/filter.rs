@@ -117,7 +117,6 @@ impl<'a> Pipeline<'a> {
             fault: candidates.fault.take(),
             ..candidates.slice(0..0)
         };
-        // The condition's own columns go where those that describe the dice may be.
         let summary = summary(
             &mut rows,
             candidates.columns.get(last),
@@ -125,6 +124,7 @@ impl<'a> Pipeline<'a> {
             self.program.columns[last].precision,
             condition,
         );
+        // The columns of `--show` are set aside, as the condition's own take their indexes.
         let behind = candidates.columns.split_off(candidates.columns.len().min(last + 1));
         rows.columns = std::mem::take(&mut candidates.columns);
         let stream = self.streams.for_purpose(Purpose::Condition).at(first_try);

@@ -144,7 +144,7 @@ impl<'a> Pipeline<'a> {
         self.roll(Roller::resuming(self.resources, stream, batch, first_row), Stage::Late)
     }
 
-    /// The description of each column's dice waits behind the columns until all are rolled.
+    /// With `--show`, each column's dice are described in an extra column. The last stage joins those.
     fn roll(self, roller: Roller<'a>, stage: Stage) -> Batch {
         let (mut roller, columns) = (roller.tracing(self.detail), &self.program.columns);
         for (index, column) in columns.iter().enumerate().filter(|(_, column)| column.stage == stage) {

@@ -71,7 +71,7 @@ impl Cost {
         Self { dice: self.dice.either(other.dice), work: self.work.either(other.work) }
     }
 
-    /// Whether, as a repeated argument, it counts as a die because it has none of its own.
+    /// Whether it may throw no dice. Each repeat of it then counts as one, so that repeats have a limit.
     pub fn stands_for_a_die(self) -> bool {
         self.dice.least < 1.0
     }
