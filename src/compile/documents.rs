@@ -1,22 +1,14 @@
-//! Finds the table that a link names, in the files that links may reach.
+//! The files that links may reach.
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::Context;
+use super::vault::Vault;
 use crate::diagnostic::Result;
 use crate::diagnostic::{Reader, Source};
 use crate::table::{Document, has_table_extension};
-use crate::wording::suggestion;
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Target {
-    pub document: usize,
-    pub table: usize,
-    pub column: Option<String>,
-    pub dice: Option<String>,
-}
 
 pub struct Documents<'a> {
     all: Vec<Arc<Document>>,
@@ -28,10 +20,11 @@ pub struct Documents<'a> {
     /// Links reach only the files at or below these. With none, they never touch the disk.
     roots: Vec<PathBuf>,
     reaches_current_folder: bool,
+    vaults: Vec<Vault>,
     reader: Reader,
 }
 
-enum Found {
+pub enum Found {
     Document(usize),
     Nothing,
     OutOfReach,
@@ -40,13 +33,14 @@ enum Found {
 impl<'c> Documents<'c> {
     /// `reader` has read the files that the user named.
     pub fn new(context: &'c Context, reader: Reader) -> Self {
-        let (all, by_path, by_source, roots) = Default::default();
+        let (all, by_path, by_source, roots, vaults) = Default::default();
         Self {
             all,
             by_path,
             by_source,
             supplied: &context.files,
             roots,
+            vaults,
             reaches_current_folder: context.reaches_disk,
             reader,
         }
@@ -76,53 +70,19 @@ impl<'c> Documents<'c> {
         }
     }
 
-    /// Names may have ` with `, `#` and `/` in them, so the longest reading is tried first.
-    pub fn resolve(&mut self, link: &str, from: usize) -> Result<Option<Target>> {
-        let link = without_alias(link);
-        let with_dice = link.rsplit_once(" with ").map(|(place, dice)| (place, Some(dice.trim())));
-        for (place, dice) in [(link, None)].into_iter().chain(with_dice) {
-            if let Some((document, table, column)) = self.place(place, from)? {
-                return Ok(Some(Target {
-                    document,
-                    table,
-                    column: column.map(Into::into),
-                    dice: dice.map(Into::into),
-                }));
-            }
+    /// The root of the vault that `folder` is in, and the path from there to the note.
+    fn find_in_vault(&mut self, file: &str, folder: &Path) -> Option<(PathBuf, PathBuf)> {
+        let folder = folder.canonicalize().ok()?;
+        let known = self.vaults.iter().position(|vault| folder.starts_with(&vault.root));
+        if known.is_none() {
+            self.vaults.push(Vault::around(&folder)?);
         }
-        Ok(None)
+        let vault = &self.vaults[known.unwrap_or(self.vaults.len() - 1)];
+        self.roots.extend(known.is_none().then(|| vault.root.clone()));
+        Some((vault.root.clone(), vault.find(file)?.into()))
     }
 
-    fn place<'a>(&mut self, place: &'a str, from: usize) -> Result<Option<(usize, usize, Option<&'a str>)>> {
-        if let Some(found) = self.in_document(from, place) {
-            return found.map(Some);
-        }
-        if let Some((file, name)) = place.split_once('#') {
-            let Found::Document(document) = self.open(file, from)? else { return Ok(None) };
-            return self.in_document(document, name).transpose();
-        }
-        for (file, column) in readings(place) {
-            let Found::Document(index) = self.open(file, from)? else { continue };
-            let (document, file) = (&self.all[index], Path::new(file));
-            // `[[Goblin]]` may be a note about goblins, with a list in it that is no table.
-            let by_name = file.file_name().and_then(|name| document.named(&name.to_string_lossy()));
-            let table = if has_table_extension(file) { Some(document.find(None)) } else { by_name };
-            return table.map(|table| Ok((index, table?, column))).transpose();
-        }
-        Ok(None)
-    }
-
-    fn in_document<'a>(
-        &self,
-        document: usize,
-        place: &'a str,
-    ) -> Option<Result<(usize, usize, Option<&'a str>)>> {
-        readings(place).find_map(|(name, column)| {
-            Some(self.all[document].named(name)?.map(|table| (document, table, column)))
-        })
-    }
-
-    fn open(&mut self, file: &str, from: usize) -> Result<Found> {
+    pub(super) fn open(&mut self, file: &str, from: usize) -> Result<Found> {
         let file = file.trim();
         if file.is_empty() {
             return Ok(Found::Document(from));
@@ -147,6 +107,11 @@ impl<'c> Documents<'c> {
         if self.roots.is_empty() {
             return Ok(Found::Nothing);
         }
+        let in_vault = self.find_in_vault(&file, &folder).filter(|_| !path.is_file());
+        let (folder, file, path) = match in_vault {
+            Some((root, note)) => (root.clone(), note.clone(), root.join(note)),
+            None => (folder, file.into(), path),
+        };
         let is_allowed = |path: &Path| self.roots.iter().any(|root| path.starts_with(root));
         // Judged by its spelling first, so that a link cannot even learn whether a file is there.
         if !folder.canonicalize().is_ok_and(|folder| is_allowed(&without_dots(&folder.join(&file)))) {
@@ -165,38 +130,6 @@ impl<'c> Documents<'c> {
         }
         Ok(Found::Document(self.by_path[&real]))
     }
-
-    /// What to do about a link that names no table.
-    pub fn advice(&mut self, link: &str, from: usize) -> String {
-        let link = without_alias(link);
-        let (file, name) =
-            link.split_once('#').unwrap_or((if link.contains("..") { link } else { "" }, link));
-        match self.open(file, from) {
-            Ok(Found::Document(document)) => {
-                let mut names = self.all[document].names();
-                let otherwise =
-                    match names.clone().find(|known| known.to_lowercase().contains(&name.to_lowercase())) {
-                        Some(known) => format!("a link needs the whole name: `{known}`"),
-                        None => "write [[Name]] or [[file#Name]], with a name that --list shows".into(),
-                    };
-                suggestion(name, &mut names, otherwise)
-            }
-            Ok(Found::OutOfReach) => {
-                "links reach only files at or below the current folder, or that of the file you named".into()
-            }
-            _ => format!("there is no file `{file}` beside the one that links to it"),
-        }
-    }
-}
-
-/// `[[Goblins|the locals]]`
-fn without_alias(link: &str) -> &str {
-    link.split('|').next().unwrap_or_default().trim()
-}
-
-/// As a name, and as a name and a column.
-fn readings(place: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
-    [(place, None)].into_iter().chain(place.rsplit_once('/').map(|(name, column)| (name, Some(column))))
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -3,13 +3,17 @@
 //! The [`Compiler`] is the planner's environment. It holds the variables, and follows links into
 //! the tables that they name. So everything is checked before anything is rolled.
 
+mod again;
 mod context;
 mod documents;
+mod links;
 mod tables;
 mod template;
+mod vault;
 
 use std::sync::Arc;
 
+pub use again::Again;
 pub use context::Context;
 use documents::Documents;
 pub use template::Style;
@@ -32,6 +36,8 @@ pub struct Compiler<'a> {
     tables: tables::Compiled,
     warning: Option<fn(&str)>,
     warnings: usize,
+    /// Whether it tells of every link that stays a link.
+    pub lists_links: bool,
 }
 
 impl Environment for Compiler<'_> {
@@ -45,10 +51,7 @@ impl Environment for Compiler<'_> {
 
     fn draw(&mut self, link: &str, span: Span) -> Result<Plan> {
         let place = self.resources.sources.place(span);
-        match self.link(link, &place)? {
-            Some(draw) => Ok(Plan { span, ..Plan::clone(&draw) }),
-            None => Err(self.dead_link(link, &place).with_span(span)),
-        }
+        Ok(Plan { span, ..Plan::clone(&*self.rolled_link(link, &place)?) })
     }
 }
 
@@ -72,6 +75,7 @@ impl<'a> Compiler<'a> {
             tables,
             warning,
             warnings: 0,
+            lists_links: false,
         }
     }
 
@@ -228,7 +232,7 @@ impl<'a> Compiler<'a> {
 
     pub fn warn(&mut self, warning: impl FnOnce(&mut Self) -> String) {
         const MOST: usize = 20;
-        self.warnings += 1;
+        self.warnings += usize::from(!self.lists_links);
         match (self.warning, self.warnings) {
             (Some(tell), ..MOST) => tell(&crate::wording::shortened(&warning(self), 400)),
             (Some(tell), MOST) => tell("further warnings are left out"),

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::documents::Target;
+use super::links::{Destination, Evidence, Target};
 use super::template::may_be_filled;
-use super::{Compiler, Style};
+use super::{Again, Compiler, Style};
 use crate::diagnostic::{Error, Errors, Place, Result, Span};
 use crate::limits::{self, Limit};
 use crate::plan::{Entries, Entry, Plan, Reads};
@@ -26,12 +26,12 @@ pub(super) struct Compiled {
     pub rolls: HashMap<String, Arc<Plan>>,
     /// The variables that any of it reads.
     pub reads: Reads,
-    /// What each link, in each document, leads to.
-    links: HashMap<(usize, String), Option<Target>>,
+    /// Where each link, in each document, leads.
+    links: HashMap<(usize, String), Destination>,
     draws: HashMap<Target, Arc<Plan>>,
-    dead_links: HashSet<(usize, String)>,
+    reported_links: HashSet<(usize, String)>,
     /// The tables whose entries are still to be compiled.
-    waiting: Vec<(usize, Target)>,
+    waiting: Vec<(usize, Target, Plan)>,
     depth: usize,
     /// The mistakes in linked tables, which are not those of the text that links to them.
     errors: Errors,
@@ -75,16 +75,23 @@ impl Compiler<'_> {
     pub fn entries(&mut self, view: &View, columns: &[usize], style: Style) -> Result<Entries> {
         let mut entries = Entries { name: view.shape.name.clone(), ..Entries::default() };
         let (mut errors, mut known, mut cells) = (Errors::default(), HashMap::new(), Vec::new());
+        let is_damage = |column: usize| {
+            style == Style::Entry && view.shape.names[column].to_lowercase().contains("damage")
+        };
+        let styles = Vec::from_iter(
+            columns.iter().map(|&column| if is_damage(column) { Style::EntryWithDice } else { style }),
+        );
         self.tables.depth += 1;
         for row in 0..view.len() {
             if errors.is_full() || (row > 0 && self.is_full()) {
                 break;
             }
             cells.clear();
-            cells.extend(columns.iter().map(|&column| view.cell(row, column)));
-            let is_plain = !cells.iter().any(|cell| may_be_filled(cell));
+            cells
+                .extend(columns.iter().zip(&styles).map(|(&column, &style)| (view.cell(row, column), style)));
+            let is_plain = !cells.iter().any(|(cell, _)| may_be_filled(cell));
             let entry = (!is_plain).then(|| known.get(&cells).copied()).flatten().or_else(|| {
-                let entry = entries.entry(errors.note(self.template(&cells, || view.place(row), style))?);
+                let entry = entries.entry(errors.note(self.template(&cells, || view.place(row)))?);
                 known.extend(matches!(entry, Entry::Filled(_)).then(|| (cells.clone(), entry)));
                 Some(entry)
             });
@@ -95,30 +102,64 @@ impl Compiler<'_> {
         errors.into_result().map(|()| entries)
     }
 
-    /// The entry in the row that `row` gives.
-    pub fn entry(&mut self, entries: Entries, row: Plan) -> Plan {
-        let plan = Plan::entry(self.resources.tables.len(), entries.estimate(), row);
+    /// The entry in the row that `row` gives. `others` give the rows that "Roll again" leads to.
+    pub fn entry(&mut self, entries: Entries, row: Plan, again: &Again, others: &[Plan]) -> Plan {
+        let table = self.resources.tables.len();
         self.resources.tables.push(entries);
-        plan
+        again.fill_in(table, others, &mut self.resources);
+        Plan::entry(table, self.resources.tables[table].estimate(), row)
     }
 
-    /// A draw from the table that a link names, if it names one.
-    pub(super) fn link(&mut self, link: &str, place: &Place) -> Result<Option<Arc<Plan>>> {
+    fn destination(&mut self, link: &str, place: &Place) -> Result<(usize, Destination)> {
         /// What it takes to look for a link's file, as so many bytes of entries.
         const SIZE: usize = 200;
         let key = (self.documents.holding(&place.source), link.to_owned());
         if !self.tables.links.contains_key(&key) {
             self.grow(SIZE)?;
-            self.tables.links.insert(key.clone(), self.documents.resolve(link, key.0)?);
+            self.tables.links.insert(key.clone(), self.documents.resolve(link, key.0));
         }
-        let Some(target) = self.tables.links[&key].clone() else { return Ok(None) };
-        if !self.tables.draws.contains_key(&target) {
+        Ok((key.0, self.tables.links[&key].clone()))
+    }
+
+    /// A draw from the table that a link names.
+    pub(super) fn rolled_link(&mut self, link: &str, place: &Place) -> Result<Arc<Plan>> {
+        match self.destination(link, place)? {
+            (_, Destination::Table(target, _)) => Ok(self.linked(target, place)),
+            (_, Destination::Unclear(error)) => Err(error),
+            (from, Destination::Nothing) => {
+                Err(place.error(link, DeadLink(link.into(), self.documents.advice(link, from))))
+            }
+        }
+    }
+
+    /// In a note a link is usually just a link. `None` if this one is.
+    pub(super) fn bare_link(&mut self, link: &str, place: &Place) -> Result<Option<Arc<Plan>>> {
+        let (from, evidence) = match self.destination(link, place)? {
+            (_, Destination::Table(target, Evidence::Plain)) => return Ok(Some(self.linked(target, place))),
+            (from, Destination::Table(_, evidence)) => (from, Some(evidence)),
+            (from, _) => (from, None),
+        };
+        if (self.lists_links || evidence == Some(Evidence::BareList))
+            && self.tables.reported_links.insert((from, link.into()))
+        {
+            let advice = evidence.map_or_else(
+                || self.documents.advice(link, from),
+                |_| format!("to roll on it, write {{[[{link}]]}}"),
+            );
+            self.warn(|_| format!("[[{link}]] stays a link; {advice}"));
+        }
+        Ok(None)
+    }
+
+    fn linked(&mut self, target: Target, place: &Place) -> Arc<Plan> {
+        let draw = self.tables.draws.get(&target).cloned().unwrap_or_else(|| {
             let draw = self.noting_reads(|compiler| compiler.linked_draw(&target, place));
-            let draw = self.tables.errors.note(draw).unwrap_or(Plan::literal(0, Span::default()));
-            self.tables.draws.insert(target.clone(), draw.into());
-        }
+            let draw = Arc::new(self.tables.errors.note(draw).unwrap_or(Plan::literal(0, Span::default())));
+            self.tables.draws.insert(target, draw.clone());
+            draw
+        });
         self.scope.reads.add(self.tables.reads);
-        Ok(self.tables.draws.get(&target).cloned())
+        draw
     }
 
     pub(super) fn noting_reads<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
@@ -136,14 +177,21 @@ impl Compiler<'_> {
             compiler.resources.tables.push(Entries::default());
             let endless = Plan::entry(table, Entries::UNKNOWN, row.clone());
             if compiler.tables.depth >= DEEPEST {
-                compiler.tables.waiting.push((table, target.clone()));
+                compiler.tables.waiting.push((table, target.clone(), row));
                 return Ok(endless);
             }
             // The entries may link back to this table.
             compiler.tables.draws.insert(target.clone(), endless.into());
-            compiler.resources.tables[table] = compiler.entries(view, &view.columns, Style::Entry)?;
+            compiler.linked_entries(view, table, &row)?;
             Ok(Plan::entry(table, compiler.resources.tables[table].estimate(), row))
         })
+    }
+
+    fn linked_entries(&mut self, view: &View, table: usize, row: &Plan) -> Result<()> {
+        self.resources.tables[table] = self.entries(view, &view.columns, Style::Entry)?;
+        let again = Again::find(view)?;
+        again.fill_in(table, &vec![again.other_row(row); again.most()], &mut self.resources);
+        Ok(())
     }
 
     fn with_view<T>(
@@ -161,32 +209,15 @@ impl Compiler<'_> {
         if self.tables.depth > 0 {
             return Ok(());
         }
-        while let Some((table, target)) = self.tables.waiting.pop().filter(|_| !self.tables.errors.is_full())
+        while let Some((table, target, row)) =
+            self.tables.waiting.pop().filter(|_| !self.tables.errors.is_full())
         {
-            let entries = self.noting_reads(|compiler| {
-                compiler
-                    .with_view(&target, |compiler, view| compiler.entries(view, &view.columns, Style::Entry))
+            let compiled = self.noting_reads(|compiler| {
+                compiler.with_view(&target, |compiler, view| compiler.linked_entries(view, table, &row))
             });
-            self.resources.tables[table] = self.tables.errors.note(entries).unwrap_or_default();
+            self.tables.errors.note(compiled);
         }
         std::mem::take(&mut self.tables.errors).into_result()
-    }
-
-    pub(super) fn dead_link(&mut self, link: &str, place: &Place) -> Error {
-        let from = self.documents.holding(&place.source);
-        Error::new(DeadLink(link.into(), self.documents.advice(link, from)))
-    }
-
-    pub(super) fn warn_of_dead_link(&mut self, link: &str, place: &Place) {
-        let from = self.documents.holding(&place.source);
-        if self.tables.dead_links.insert((from, link.into())) {
-            self.warn(|compiler| {
-                format!(
-                    "[[{link}]] names no table, and stays text; {}",
-                    compiler.documents.advice(link, from)
-                )
-            });
-        }
     }
 
     /// Counts so many bytes towards the limit on the tables of one run.

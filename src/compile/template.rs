@@ -6,16 +6,18 @@ use super::Compiler;
 use crate::diagnostic::{Place, Result};
 use crate::limits::{self, Limit};
 use crate::plan::{Part, Plan};
-use crate::syntax::template::{Piece, pieces};
+use crate::syntax::template::{Piece, VERBATIM, pieces};
 use crate::syntax::{parse_expression, parse_term};
 
 /// How texts are read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Style {
-    /// A link that names no table is an error.
+    /// A link always rolls, or is an error.
     Sheet,
-    /// Such a link stays text.
+    /// A link rolls only on what is plainly a table.
     Entry,
+    /// The same, but bare dice stay, as in a column of damage.
+    EntryWithDice,
     /// Everything stays text.
     Raw,
 }
@@ -34,9 +36,9 @@ pub(super) fn may_be_filled(text: &str) -> bool {
 
 impl Compiler<'_> {
     /// One template of the texts, with spaces between them. They stand at `place`.
-    pub fn template(&mut self, texts: &[&str], place: impl Fn() -> Place, style: Style) -> Result<Vec<Part>> {
+    pub fn template(&mut self, texts: &[(&str, Style)], place: impl Fn() -> Place) -> Result<Vec<Part>> {
         let mut template = Template::default();
-        for (position, text) in texts.iter().filter(|text| !text.is_empty()).enumerate() {
+        for (position, &(text, style)) in texts.iter().filter(|(text, _)| !text.is_empty()).enumerate() {
             if text.len() > limits::TEXT_BYTES {
                 return Err(place().error(text, Limit::Text));
             }
@@ -50,7 +52,7 @@ impl Compiler<'_> {
                 .try_for_each(|piece| self.add_piece(&mut template, piece, &place, style))?;
         }
         if !template.text.is_empty() || template.parts.is_empty() {
-            template.parts.push(Part::Literal(self.resources.literal(&template.text)));
+            template.parts.push(self.literal(&template.text));
         }
         Ok(template.parts)
     }
@@ -65,31 +67,35 @@ impl Compiler<'_> {
         let (value, after): (_, &[&str]) = match piece {
             Piece::Text(text) => (None, &[text]),
             Piece::Roll(roll) => (Some(self.roll(roll, place)?), &[]),
-            Piece::BareDice(dice) if self.can_be_rolled(dice) => {
+            Piece::BareDice(dice) if style != Style::EntryWithDice && self.can_be_rolled(dice) => {
                 (Some(self.roll(dice, place)?), &[" (", dice, ")"])
             }
             // What cannot be rolled, like `d0`, was not meant to be.
             Piece::BareDice(dice) => (None, &[dice]),
-            Piece::Link { target, written } => match self.link(target, &place())? {
+            Piece::Link { target, .. } if style == Style::Sheet => {
+                (Some(self.rolled_link(target, &place())?), &[])
+            }
+            Piece::Link { target, written } => match self.bare_link(target, &place())? {
                 Some(draw) => (Some(draw), &[]),
-                None if style == Style::Sheet => {
-                    return Err(place().point_at(target, self.dead_link(target, &place())));
-                }
-                None => {
-                    self.warn_of_dead_link(target, &place());
-                    (None, &[written])
-                }
+                None => (None, &[written]),
             },
         };
         if let Some(value) = value {
             let before = std::mem::take(&mut template.text);
-            template
-                .parts
-                .extend((!before.is_empty()).then(|| Part::Literal(self.resources.literal(&before))));
+            template.parts.extend((!before.is_empty()).then(|| self.literal(&before)));
             template.parts.push(Part::Value(value));
         }
         template.text.extend(after.iter().copied());
         Ok(())
+    }
+
+    fn literal(&mut self, text: &str) -> Part {
+        let is_marked = !text.is_ascii() && text.contains(VERBATIM);
+        Part::Literal(if is_marked {
+            self.resources.literal(&text.replace(VERBATIM, ""))
+        } else {
+            self.resources.literal(text)
+        })
     }
 
     fn can_be_rolled(&self, dice: &str) -> bool {

@@ -52,6 +52,7 @@ impl Tables {
     pub fn check(&self, settings: &Settings) -> Result<usize> {
         let (mut compiler, document) = self.compiler(settings)?;
         let mut errors = Errors::default();
+        compiler.lists_links = true;
         self.document.require_tables()?;
         for table in 0..self.document.tables.len() {
             let Some(shape) = errors.note(compiler.shape(document, table)) else {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Draw;
-use crate::compile::{Compiler, Style};
+use crate::compile::{Again, Compiler, Style};
 use crate::diagnostic::{Errors, Place, Reader, Result};
 use crate::eval::Purpose;
 use crate::plan::{Bounds, Column, Plan, Rows, Shown, Stage};
@@ -106,9 +106,11 @@ impl DieRoll<'_> {
             stage,
             shown,
         };
+        let again = if draw.raw { Again::default() } else { Again::find(view)? };
+        let mut others = Vec::new();
         let row = if draw.unique {
             let stream = settings.seed.streams(self.number as u64, Purpose::Order).at(0);
-            let order = picker.without_repeats(settings.times, stream)?;
+            let order = picker.without_repeats(settings.times, |row| again.has(row), stream)?;
             let nth = |first: u32| {
                 Plan::row(
                     Rows::new((1..).zip(order.iter().map(|row| row + first)).collect(), Bounds::ANY),
@@ -123,10 +125,24 @@ impl DieRoll<'_> {
                 Stage::Early,
                 Some(Shown::Value(self.label, Some(picker.span))),
             ));
-            compiler.push_column(column(picker.row_for(die), Stage::Late, None))
+            let row = compiler.push_column(column(picker.row_for(die), Stage::Late, None));
+            // All the cells of a result come from the same further rows.
+            for rolls in 0..again.most() {
+                let branches = [
+                    Plan::constant(0.into(), picker.span),
+                    again.other_row(&picker.row_for(picker.die.clone())),
+                ];
+                let is_wanted = again.asks_for_more(rolls, row.clone());
+                let other = compiler.plan_with(|planner| {
+                    planner.select(is_wanted, &branches, picker.span, |_, branch| Ok(branch.clone()))
+                })?;
+                others.push(compiler.push_column(column(other, Stage::Late, None)));
+            }
+            row
         };
         let field = |(entries, &at): (_, &usize)| {
-            let (name, plan) = (view.shape.names[at].clone(), compiler.entry(entries, row.clone()));
+            let (name, plan) =
+                (view.shape.names[at].clone(), compiler.entry(entries, row.clone(), &again, &others));
             compiler.push_column(column(plan, Stage::Late, Some(Shown::Dice(name.clone()))));
             (name, compiler.columns().len() - 1)
         };

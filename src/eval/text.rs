@@ -2,6 +2,7 @@
 
 use super::evaluate::Site;
 use super::groups::positions_by_index;
+use super::positions::positions;
 use super::{DiceSource, Lanes, Roller, Values};
 use crate::diagnostic::{Result, Span};
 use crate::limits::{self, Limit};
@@ -18,6 +19,25 @@ enum Filling {
 
 impl<S: DiceSource> Roller<'_, S> {
     pub(super) fn rows(&mut self, rows: &Rows, die: &Plan, lanes: Lanes) -> Result<Vec<i32>> {
+        const MOST_TRIES: usize = 2000;
+        let mut drawn = self.rows_once(rows, die, lanes)?;
+        let mut again = positions(&drawn, |row| row == Rows::NONE);
+        for _ in 0..MOST_TRIES {
+            if again.is_empty() {
+                break;
+            }
+            let fresh = self.rows_once(rows, die, Lanes { rows: &lanes.rows_at(&again), ..lanes })?;
+            again.iter().zip(fresh).for_each(|(&position, row)| drawn[position as usize] = row);
+            again.retain(|&position| drawn[position as usize] == Rows::NONE);
+        }
+        for position in again {
+            self.fail_at(lanes.rows[position as usize], die.span, Rows::ENDLESS);
+            drawn[position as usize] = 0;
+        }
+        Ok(drawn)
+    }
+
+    fn rows_once(&mut self, rows: &Rows, die: &Plan, lanes: Lanes) -> Result<Vec<i32>> {
         Ok(match (self.values(die, lanes)?, &rows.listed) {
             (Values::Small(mut results), Some((lowest, listed))) => {
                 let row = |result: i32| {

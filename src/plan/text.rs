@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Bounds, Cost, Estimate, Node, Plan, Type};
 use crate::diagnostic::Span;
+use crate::number::Fault;
 use crate::texts::TextId;
 
 /// The work of putting one value into a text, when it has a batch to itself.
@@ -48,6 +49,19 @@ impl Rows {
         let are_few = die.is_small() && die.high - die.low < (1024 + 4 * rows.bands.len()) as f64;
         let each = || (die.low as i64..=die.high as i64).map(|result| rows.row(result)).collect();
         Self { listed: are_few.then(|| (die.low as i32, each())), ..rows }
+    }
+
+    /// For a result that is rolled again.
+    pub const NONE: i32 = -1;
+    pub const ENDLESS: Fault =
+        Fault::Impossible(&["only rows that say to roll again come up", "use a die that reaches the others"]);
+
+    /// The same, but the results for some rows are rolled again.
+    pub fn without(&self, is_left_out: impl Fn(u32) -> bool, die: Bounds) -> Self {
+        let band = |&(high, row): &(i64, u32)| {
+            (high, if is_left_out(row) { Self::NONE.cast_unsigned() } else { row })
+        };
+        Self::new(self.bands.iter().map(band).collect(), die)
     }
 
     pub fn row(&self, result: i64) -> i32 {
@@ -130,7 +144,7 @@ impl Plan {
 
     /// The number of the row, from 0, that the die brings up.
     pub fn row(rows: Rows, die: Self) -> Self {
-        let last = rows.bands.iter().map(|(_, row)| *row).max().unwrap_or_default();
+        let last = rows.bands.iter().map(|(_, row)| row.cast_signed()).max().unwrap_or_default();
         let (span, cost) = (die.span, die.cost);
         Self::new(Node::Row(rows.into(), die.into()), span, Bounds::new(0.0, last.into(), true), cost)
     }

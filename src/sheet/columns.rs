@@ -92,7 +92,7 @@ impl<'a> Columns<'a> {
             Meaning::Text(texts, weights) => {
                 let span = compiler.resources.sources.add_excerpt(name, place)?;
                 let template = |(text, place): &(String, Place)| {
-                    Ok(Plan::filled(compiler.template(&[text], || place.clone(), Style::Sheet)?, span))
+                    Ok(Plan::filled(compiler.template(&[(text, Style::Sheet)], || place.clone())?, span))
                 };
                 let texts = texts.iter().map(template).collect::<Result<Vec<_>>>()?;
                 let choice = compiler.plan_with(|planner| {

@@ -10,7 +10,7 @@ use nom::multi::many0_count;
 use nom::{IResult, Parser};
 
 use super::MINUS_SIGNS;
-use super::template::Piece;
+use super::template::{Piece, VERBATIM};
 
 /// It goes through the stretches of prose in one entry.
 #[derive(Default)]
@@ -31,6 +31,7 @@ impl Finder {
                     if let Ok((rest, dice)) = dice(&text[at..])
                         && !goes_on_from(&text[..at])
                         && !goes_on(rest)
+                        && !is_for_the_players(&text[..at], rest)
                     {
                         pieces.extend([Piece::Text(&text[done..at]), Piece::BareDice(dice)]);
                         done = at + dice.len();
@@ -42,6 +43,20 @@ impl Finder {
         }
         pieces.push(Piece::Text(&text[done..stretch.end]));
     }
+}
+
+/// Whether the words around dice say that someone is to roll them later: "roll a d6", "d6 fire damage".
+fn is_for_the_players(before: &str, after: &str) -> bool {
+    let is = |word: &str, wanted: &str| {
+        word.trim_matches(|c: char| !c.is_alphabetic()).eq_ignore_ascii_case(wanted)
+    };
+    let mut earlier =
+        before.split_whitespace().rev().take(2).skip_while(|word| is(word, "a") || is(word, "an"));
+    let mut sentence = after.split_whitespace().take(3).scan(false, |has_ended, word| {
+        (!std::mem::replace(has_ended, word.ends_with(['.', ';', '!', '?']))).then_some(word)
+    });
+    earlier.next().is_some_and(|word| is(word, "roll") && !word.ends_with('.'))
+        || sentence.any(|word| is(word, "damage"))
 }
 
 fn is_operator(c: char) -> bool {
@@ -74,7 +89,11 @@ fn goes_on_from(before: &str) -> bool {
         |text: &str| text.trim_end().ends_with(|c: char| c.is_ascii_digit() || c == ')' || c == '}');
     let mut earlier = before.trim_end().chars();
     match (before.chars().next_back(), earlier.next_back()) {
-        (Some(touching), _) if touching.is_alphanumeric() || "_@#=}]".contains(touching) => true,
+        (Some(touching), _)
+            if touching.is_alphanumeric() || touching == VERBATIM || "_@#=}]".contains(touching) =>
+        {
+            true
+        }
         (Some('.' | ','), _) => ends_number(earlier.as_str()),
         (_, Some('+' | '×' | '*')) => !earlier.as_str().is_empty(),
         (_, Some(sign)) if is_operator(sign) || "/÷^".contains(sign) => ends_number(earlier.as_str()),

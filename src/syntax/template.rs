@@ -31,7 +31,7 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
     let (mut done, mut at) = (0, 0);
     while let Some(found) = text[at..].find(['{', '[']) {
         at += found;
-        let Some((piece, len)) = blank(&text[at..]) else {
+        let Some((piece, len)) = blank(&text[at..]).filter(|_| !text[..at].ends_with(VERBATIM)) else {
             at += 1;
             continue;
         };
@@ -91,6 +91,8 @@ mod tests {
             ("3d6 × 1,000 gp", "«3d6 × 1,000» gp"),
             ("a 1d4-hour walk, 1d6/day", "a «1d4»-hour walk, «1d6»/day"),
             ("2W6 Taler in Room W4", "«2W6» Taler in Room W4"),
+            ("a troll d4 days old", "a troll «d4» days old"),
+            ("2d6 rats. No damage", "«2d6» rats. No damage"),
             ("(rare) 2d4 xorns", "(rare) «2d4» xorns"),
             ("{2d6 x 10} gp", r#"«Roll("2d6 x 10")» gp"#),
             ("{@level}d6 fire, d8-{2}", r#"«Roll("@level")»d6 fire, d8-«Roll("2")»"#),
@@ -118,6 +120,9 @@ mod tests {
             "1d6+1.5",
             "d4 +1 arrows",
             "R2D2",
+            "Fall. Roll 1d6 for where, or roll a d4",
+            "d6 damage, 2d6 + 1 fire damage, 1d4 points of Damage",
+            "\u{2060}2d6 \u{2060}[[Voss]]",
             "3d",
             "{name}",
             "{e}",

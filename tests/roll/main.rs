@@ -7,6 +7,7 @@ mod folder;
 mod hook;
 mod library;
 mod limits;
+mod links;
 mod messages;
 mod misreadings;
 mod odds;

@@ -108,7 +108,12 @@ impl Picker {
 
     /// All the rows, as they are drawn without repeats. Each row waits an exponential time at the rate of
     /// its chance, which orders them as drawing and removing would.
-    pub fn without_repeats(&self, draws: u64, mut stream: ChaCha8Rng) -> Result<Vec<u32>> {
+    pub fn without_repeats(
+        &self,
+        draws: u64,
+        is_left_out: impl Fn(u32) -> bool,
+        mut stream: ChaCha8Rng,
+    ) -> Result<Vec<u32>> {
         if !self.support.is_exact {
             return Err(Error::new(Problem::UnknownOdds(self.notation.clone())));
         }
@@ -118,7 +123,8 @@ impl Picker {
             chances[row as usize] += self.support.chance(low, high);
             low = high.saturating_add(1);
         }
-        let possible = chances.into_iter().zip(0..).filter(|(chance, _)| *chance > 0.0);
+        let possible =
+            chances.into_iter().zip(0..).filter(|&(chance, row)| chance > 0.0 && !is_left_out(row));
         let mut waits: Vec<(f64, u32)> =
             possible.map(|(chance, row)| (stream.sample::<f64, _>(Exp1) / chance, row)).collect();
         if draws > waits.len() as u64 {
