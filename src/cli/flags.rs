@@ -165,12 +165,15 @@ pub struct TableFlags {
     /// Roll each column on its own
     #[arg(long)]
     pub each: bool,
-    /// Roll this instead of the table's die
+    /// Roll this instead of the table's die; +2 adds to it
     #[arg(long, value_name = "ROLL", allow_hyphen_values = true)]
     pub dice: Option<String>,
     /// Take each row's chance from this column
     #[arg(long, value_name = "COLUMN", conflicts_with = "dice")]
     pub weight: Option<String>,
+    /// Whether the first row names the columns
+    #[arg(long, value_name = "yes|no", value_parser = ["yes", "no"], hide_possible_values = true)]
+    pub header: Option<String>,
     /// Never draw a row twice
     #[arg(long)]
     pub unique: bool,

@@ -20,6 +20,7 @@ pub fn run(flags: &TableFlags) -> Result<()> {
     let mut draw = Draw::default();
     draw.table = (!flags.name.is_empty()).then(|| flags.name.join(" "));
     draw.columns.clone_from(&flags.columns);
+    draw.header = flags.header.as_deref().map(|answer| answer == "yes");
     draw.dice.clone_from(&flags.dice);
     draw.weight.clone_from(&flags.weight);
     (draw.each, draw.unique, draw.raw) = (flags.each, flags.unique, flags.raw);

@@ -49,8 +49,12 @@ impl Compiled {
 
 impl Compiler<'_> {
     pub fn shape(&mut self, document: usize, table: usize) -> Result<Shape> {
+        self.shape_for(document, table, None)
+    }
+
+    pub fn shape_for(&mut self, document: usize, table: usize, request: Option<Request>) -> Result<Shape> {
         self.grow(0)?;
-        let shape = self.documents.get(document).shape(table)?;
+        let shape = self.documents.get(document).shape_for(table, request)?;
         self.grow(shape.size()).map_err(|error| error.concerning(&shape.name))?;
         shape.warnings.iter().for_each(|warning| self.warn(|_| format!("{}: {warning}", shape.name)));
         Ok(shape)

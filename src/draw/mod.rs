@@ -13,10 +13,13 @@ pub struct Draw {
     pub table: Option<String>,
     /// The columns to give, if not all, and which column of keys to roll on, if there are several.
     pub columns: Vec<String>,
-    /// Notation to roll instead of the table's die. A result past either end takes the end row.
+    /// Notation to roll instead of the table's die, or with a leading sign to add to it.
+    /// A result past either end takes the end row.
     pub dice: Option<String>,
     /// The column that says how likely each row is.
     pub weight: Option<String>,
+    /// Whether the first row names the columns. By default, the table's own evidence decides.
+    pub header: Option<bool>,
     /// Whether each column gets a roll of its own.
     pub each: bool,
     /// Whether a row that was drawn is removed.

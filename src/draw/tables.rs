@@ -53,8 +53,14 @@ impl Tables {
         destination: &mut (dyn Write + Send),
     ) -> Result<()> {
         let (mut compiler, document) = self.compiler(settings)?;
-        let shape = compiler.shape(document, self.document.find(draw.table.as_deref())?)?;
-        let request = Request { columns: &draw.columns, weight: draw.weight.as_deref(), each: draw.each };
+        let request = Request {
+            columns: &draw.columns,
+            weight: draw.weight.as_deref(),
+            each: draw.each,
+            header: draw.header,
+        };
+        let shape =
+            compiler.shape_for(document, self.document.find(draw.table.as_deref())?, Some(request))?;
         let fields = shape.views(request).and_then(|views| {
             let mut fields = Vec::new();
             for (number, view) in views.iter().enumerate() {

@@ -142,7 +142,17 @@ impl Document {
     }
 
     pub fn shape(&self, table: usize) -> Result<Shape> {
+        self.shape_for(table, None)
+    }
+
+    /// `request` is what was asked of this very table, which one that is linked to or listed has none of.
+    pub fn shape_for(&self, table: usize, request: Option<Request>) -> Result<Shape> {
         let table = &self.tables[table];
-        Shape::of(table, &self.source).map_err(|error| error.concerning(&table.name))
+        let shape = Shape::of(table, &self.source, request.and_then(|request| request.header));
+        let mut shape = shape.map_err(|error| error.concerning(&table.name))?;
+        if let Some(request) = request {
+            shape.suggest_each(request);
+        }
+        Ok(shape)
     }
 }

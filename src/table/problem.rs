@@ -38,8 +38,22 @@ pub enum Problem {
     #[diagnostic(help("give it one, or a dash if it cannot come up"))]
     MissingKey,
     #[error("`{0}` cannot be read as a weight")]
-    #[diagnostic(help("write a number, 0 or more"))]
+    #[diagnostic(help("write a number, 0 or more, with the same decimal mark as the rest of its column"))]
     BadWeight(String),
+    #[error("`{0}` may be how likely each row is, or how heavy")]
+    #[diagnostic(help(
+        "for a chance, give --weight {0} or call the column Chance; if not, add its unit: {0} (lb)"
+    ))]
+    AmbiguousWeight(String),
+    #[error("there are several columns of chances")]
+    #[diagnostic(help("choose one with --weight"))]
+    WhichChances,
+    #[error("the percentages total {0}, not 100")]
+    #[diagnostic(help("correct them, or take off the % signs to use them as weights"))]
+    PercentTotal(f64),
+    #[error("the line above names {0}, which does not fit the keys")]
+    #[diagnostic(help("name the die in the header, or give it with --dice"))]
+    UnfitDie(String),
     #[error("it is not certain what `{0}` says to roll")]
     #[diagnostic(help("give the roll with --dice, or write a variable as @name"))]
     UnclearDie(String),

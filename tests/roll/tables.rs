@@ -1,6 +1,6 @@
 //! `roll table`
 
-use crate::folder::{Folder, assert_says, utf16};
+use crate::folder::{Folder, assert_says};
 
 #[track_caller]
 fn assert_shares(file: &str, contents: impl AsRef<[u8]>, options: &[&str], weights: &[(&str, u32)]) {
@@ -8,99 +8,14 @@ fn assert_shares(file: &str, contents: impl AsRef<[u8]>, options: &[&str], weigh
 }
 
 #[test]
-fn the_chances_are_the_tables_own() {
-    for (heading, header, keys, weights) in [
-        ("", "2d6", ["2–4", "5+"], [6, 30]),
-        ("", "**dice: 1d8**", ["**1**", "2 - 8"], [1, 7]),
-        ("", "d%", ["01-90", "91—00"], [9, 1]),
-        ("", "d100", ["00-09", "10-99"], [1, 9]),
-        ("", "d10", ["1-9", "0"], [9, 1]),
-        ("", "4dF", ["-4 - -1", "0 or more"], [31, 50]),
-        ("", "d66 Roll", ["11-16", "21-66"], [1, 5]),
-        ("", "d66", ["1-11", "12-66"], [1, 5]),
-        ("", "Roll (d12 + d8)", ["2-4", "5-20"], [6, 90]),
-        ("# Mood (2d4)", "Roll", ["2", "3-8"], [1, 15]),
-        ("", "Roll", ["0", "1-3"], [1, 3]),
-        ("", "", ["2", "3-12"], [1, 35]),
-        ("", "#", ["3-10", "11-18"], [1, 1]),
-        ("", "Roll", ["11-26", "31-66"], [1, 2]),
-        ("", "Roll", ["111-166", "211-666"], [1, 5]),
-        ("", "d1000000000000", ["1-250000000000", "250000000001+"], [1, 3]),
-    ] {
-        let table = format!(
-            "{heading}\n| {header} | X |\n|-|-|\n| {} | a |\n| – | never |\n| {} | b |\n",
-            keys[0], keys[1]
-        );
-        assert_shares("t.md", table, &[], &[("a", weights[0]), ("b", weights[1])]);
-    }
+fn header_no_makes_the_first_row_an_entry() {
+    assert_eq!(Folder::with("t.csv", "Rope").output(&["table", "t.csv", "--header", "no"]), "Rope\n");
 }
 
 #[test]
-fn every_shape_of_one_table_rolls_alike() {
-    let shapes: &[(&str, &[u8])] = &[
-        ("t.md", b"---\ntitle: x\ntags:\n- y\n---\nProse.\n\n| | |\n|-|-|\n| **d4** | Find |\n| 1-3 | Rope |\n| | |\n| 4 | *Lamp* |"),
-        ("t.md", b"|d4|Find|d4|Find|\n|-|-|-|-|\n|1|Rope|4|Lamp|\n|2-3|Rope|||"),
-        ("t.md", b"|d4|1-3|4|\n|-|-|-|\n|Find|Rope|Lamp|"),
-        ("t.md", b"|1|2|3|4|\n|-|-|-|-|\n|Rope|Rope|Rope|Lamp|"),
-        ("t.md", b"|1-3|Rope|\n|-|-|\n|4|Lamp|"),
-        ("t.md", b"|Find|d4|\n|-|-|\n|Rope|1-3|\n|Lamp|4|"),
-        ("t.md", b"|Roll|Find|\n|-|-|\n|1-3|Rope|\n\n\n|4|[Lamp](lamp.md)|"),
-        ("t.md", b"> |d4|Find|\n> |-|-|\n> |1-3|<b>Rope</b>|\n> |4|`Lamp`|"),
-        ("t.md", b"1. Rope\n1. Rope\n\n1. Rope\n1. Lamp"),
-        ("t.md", b"1. Lamp\n2-4. Rope"),
-        ("t.md", b"1. Lamp\n\n2-3. Rope\n4. Rope\n\n3-5 players is best."),
-        ("t.md", b"1-2. Rope\n3. Rope\n\n4. Lamp"),
-        ("t.md", b"1. Rope\n2-3 Rope\n4. Lamp"),
-        ("t.md", b"- 1,2, 3: Rope\n- (4) Lamp"),
-        ("t.md", b"- 1-3 - ==Rope== ^one\n- 4 - Lamp %% cursed %%"),
-        ("t.md", b"|d4|Find|\n|-|-|\n|1-3|Rope|\n|4|Lamp|\n^finds"),
-        ("t.txt", b"2d2 Finds\n2 Lamp\n3 Rope\n4 Rope"),
-        ("t.txt", b"Finds\n1-3\tRope\n4\tLamp"),
-        ("t.csv", b"Min,Max,Find\n1,3,Rope\n4,,Lamp"),
-        ("t.md", b"- 1-3: Rope\n- 4: Lamp"),
-        ("t.md", b"# Finds (2d2)\n- Lamp\n- Rope\n- Rope"),
-        ("t.txt", b"Rope\r\n\r\n Rope \r\nRope\r\nLamp"),
-        ("t.txt", b"1-3 Rope\n4 Lamp"),
-        ("t.txt", b"d4\tFind\n1-3\tRope\n4\tLamp\n"),
-        ("t.txt", b"d4|Find\n-|-\n1-3|Rope\n4|Lamp"),
-        ("T.CSV", b"\xef\xbb\xbfD4;Find;;\r\n1-3;Rope;;\r\n;;;\r\n4;Lamp;;\r\n"),
-        ("t.csv", b"Finds, by depth\n\nd4;Find\n1-3;Rope\n4;Lamp"),
-        ("t.csv", b"Finds,,\n,,\n,Roll,Find\n,\"1,2\",Rope\n,3,Rope\n,4,Lamp"),
-        ("t.csv", b"sep=;\nd4;Find\n1-3;Rope\nd4;Find\n4;Lamp"),
-        ("t.csv", b"Finds\n1-3,Rope\n4,Lamp"),
-        ("t.csv", b"Finds\nWEIGHT; Item\n0,75; Rope\n0,25; Lamp"),
-        ("t.csv", b"```csv\nLoot,Odds\nItem,Weight\nRope,3.0E+00\nLamp,1\nTotal,4\n```"),
-        ("t.tsv", b"d4,Find\n1-3,Rope\n4,Lamp"),
-        ("t.csv", b"Item\nRope\nRope\nRope\nLamp"),
-        ("t.tsv", &utf16("Item\tWeight\r\nRope\t75%\r\nLamp\t25%\r\nMap\t0\r\n")),
-    ];
-    for (file, contents) in shapes {
-        println!("{}", String::from_utf8_lossy(contents));
-        assert_shares(file, contents, &[], &[("Rope", 3), ("Lamp", 1)]);
-    }
-}
-
-#[test]
-fn numbers_that_are_no_keys_are_results() {
-    assert_shares("t.csv", "Boat,Crew\nRaft,1\nGalley,2-80", &[], &[("Raft\t1", 1), ("Galley\t2-80", 1)]);
-    assert_shares("t.csv", "Cover,AC\nHalf,2\nTotal,9", &[], &[("Half\t2", 1), ("Total\t9", 1)]);
-    assert_shares("t.csv", "d2,X,\n1,a,\n2,b,3", &[], &[("a\t", 1), ("b\t3", 1)]);
-    assert_shares("t.csv", "From,To,Miles\nAsh,Elm,30", &[], &[("Ash\tElm\t30", 1)]);
-    assert_shares("t.txt", "1 orc\n2 elves", &[], &[("1 orc", 1), ("2 elves", 1)]);
-    assert_shares("t.csv", "Cost,Item\n5,Rope\n50,Lamp", &[], &[("5\tRope", 1), ("50\tLamp", 1)]);
-    assert_shares("t.csv", "d2,Level,Item\n1,1,Rope\n2,2,Lamp", &[], &[("1\tRope", 1), ("2\tLamp", 1)]);
-    assert_shares(
-        "t.csv",
-        "Item,Cost,Weight\nPlate,9,65\nPin,3,1",
-        &["--column", "item"],
-        &[("Plate", 1), ("Pin", 1)],
-    );
-    assert_shares(
-        "t.csv",
-        "Item,Cost,Weight\nPlate,9,65\nPin,3,1",
-        &["--weight", "cost"],
-        &[("Plate\t65", 3), ("Pin\t1", 1)],
-    );
+fn header_yes_makes_the_first_row_a_header() {
+    let folder = Folder::with("t.csv", "Item,1999\nRope,3");
+    assert_eq!(folder.output(&["table", "t.csv", "--header", "yes", "-n", "20"]), "Rope\t3\n".repeat(20));
 }
 
 #[test]
@@ -304,7 +219,7 @@ fn a_file_that_cannot_be_read_for_certain_is_refused() {
         ("t.csv", "d2,X\n1,\"Rope\n2,Lamp\n", "never closed"),
         ("t.csv", "d2,X\n1,Rope, frayed\n2,Lamp\n", "more cells"),
         ("t.csv", "d4,X\n03-Jan,Rope\n4,Lamp\n", "date"),
-        ("t.csv", "Item,Weight\nRope,heavy\n", "weight"),
+        ("t.csv", "Item,Weight\nRope,heavy\nLamp,1", "weight"),
         ("t.csv", "d2,X\n", "no row"),
         ("t.csv", "Roll,X\n1-Mar,Rope\n4-May,Lamp\n6,Map", "date"),
         ("t.txt", "1-3 Rope\n4-5 Lamp, which is\n  lit\n6 Map", "no key"),
@@ -325,7 +240,7 @@ fn what_may_be_misread_gets_a_warning() {
     for (file, contents, warning) in [
         ("t.md", "# Every 1d4 hours\n|Roll|X|\n|-|-|\n|1-3|a|\n|4-6|b|", "never gives 5–6"),
         ("t.csv", "1d4 goblins\nDragon", "taken for the header"),
-        ("t.csv", "Goblin,3\nOrc,2", "taken for the header"),
+        ("t.csv", "Goblin,3\nOrc,many", "--header no"),
     ] {
         assert_says(&Folder::with(file, contents).run(&["table", file]).stderr, &[warning]);
     }

@@ -1,12 +1,18 @@
 //! Which die a table is rolled with.
 
-use crate::syntax::{is_expression, is_traveller_die, mentions_dice};
+use std::ops::Range;
+
+use crate::syntax::{MINUS_SIGNS, is_expression, is_traveller_die, mentions_dice};
 use crate::table::keys::Key;
 use crate::table::problem::Problem;
 
-/// Spells out what only a table can leave unsaid: `2D` is `2D6`, and `d66` is `dd66`.
+/// Spells out what only a table can leave unsaid: `2D` is `2D6`, `W6` is `d6`, and `d66` is `dd66`.
 pub fn in_notation(text: &str) -> String {
     let spell = |word: &str| {
+        let word = &match word.trim_start_matches(|c: char| c.is_ascii_digit()).as_bytes() {
+            [b'w' | b'W', b'0'..=b'9' | b'%', ..] => word.replacen(['w', 'W'], "d", 1),
+            _ => word.into(),
+        };
         let letters = word.trim_end_matches(|c: char| !c.is_alphanumeric());
         match letters.strip_prefix('1').unwrap_or(letters).strip_prefix(['d', 'D']) {
             Some(digits @ ("66" | "666")) => format!("dd{digits}{}", &word[letters.len()..]),
@@ -25,39 +31,99 @@ pub fn with_sides(sides: i64) -> String {
     if matches!(sides, 66 | 666) { format!("d({sides})") } else { format!("d{sides}") }
 }
 
-/// The roll that a header or a heading names among its words, if it names one.
-pub fn named_in(text: &str) -> Result<Option<String>, Problem> {
+/// One die with these numbers on it.
+pub fn between(low: i64, high: i64) -> String {
+    if low == 1 { with_sides(high) } else { format!("{low}~{high}") }
+}
+
+fn words(text: &str) -> Vec<&str> {
+    text.split(|c: char| c.is_whitespace() || "():;,_".contains(c)).filter(|word| !word.is_empty()).collect()
+}
+
+/// The longest roll that starts at a word, and which words it takes.
+fn roll_at(words: &[&str], first: usize) -> Option<(String, Range<usize>)> {
     /// More than any die takes.
     const MOST_WORDS: usize = 9;
-    let text = &in_notation(text);
-    if !mentions_dice(text) {
-        return Ok(None);
-    }
-    if is_expression(text) {
-        return Ok(Some(text.into()));
-    }
-    let words: Vec<&str> = text
-        .split(|c: char| c.is_whitespace() || "():,_".contains(c))
-        .filter(|word| !word.is_empty())
-        .collect();
-    let Some(first) = words.iter().position(|word| mentions_dice(word)) else { return Ok(None) };
-    let roll_to = |end: usize| {
+    (first + 1..=words.len().min(first + MOST_WORDS)).rev().find_map(|end| {
         let roll = words[first..end].join(" ");
         let roll = roll.trim_start_matches('[').trim_end_matches(['.', '!', '?', ']']);
-        is_expression(roll).then(|| (roll.to_owned(), &words[end..]))
+        is_expression(roll).then(|| (roll.to_owned(), first..end))
+    })
+}
+
+/// The die in a word about it, such as `d6-table` or `D20s`.
+fn die_in_word(word: &str) -> Option<String> {
+    let die = word.trim_end_matches(|c: char| c.is_alphabetic() || "-.".contains(c));
+    is_expression(die).then(|| die.into())
+}
+
+/// The roll that a heading names among its words, if it names one.
+pub fn in_heading(heading: &str) -> Result<Option<String>, Problem> {
+    if !mentions_dice(heading) {
+        return Ok(None);
+    }
+    let text = in_notation(heading);
+    if is_expression(&text) {
+        return Ok(Some(text));
+    }
+    let words = words(&text);
+    let Some(first) = words.iter().position(|word| mentions_dice(word)) else { return Ok(None) };
+    let roll = match roll_at(&words, first).map(|(roll, taken)| (roll, &words[taken.end..])) {
+        _ if first > 0 && words[first - 1].ends_with('+') => None,
+        Some((_, [next, ..])) if next.starts_with('+') => None,
+        Some((roll, rest)) => rest.iter().all(|word| !mentions_dice(word) || *word == roll).then_some(roll),
+        None => die_in_word(words[first]),
     };
-    let unclear = || Problem::UnclearDie(text.into());
-    match (first + 1..=words.len().min(first + MOST_WORDS)).rev().find_map(roll_to) {
-        _ if first > 0 && words[first - 1].ends_with('+') => Err(unclear()),
-        Some((_, [next, ..])) if next.starts_with('+') => Err(unclear()),
-        Some((roll, rest)) if rest.iter().all(|word| !mentions_dice(word) || *word == roll) => Ok(Some(roll)),
-        Some(_) => Err(unclear()),
-        // `d6-table` and `D20s` are words about a die.
-        None => {
-            let word = words[first].trim_end_matches(|c: char| c.is_alphabetic() || c == '-');
-            is_expression(word).then(|| Some(word.into())).ok_or_else(unclear)
+    roll.map(Some).ok_or_else(|| Problem::UnclearDie(heading.into()))
+}
+
+/// The same for the header of the keys, where all that stands beside the die must be a mere label.
+pub fn in_header(header: &str) -> Result<Option<String>, Problem> {
+    const CHANGES: &str = "add adding advantage disadvantage drop dropping explode exploding highest keep \
+        keeping lowest minus mod modifier plus reroll rerolling subtract times twice x";
+    let text = in_notation(header);
+    let words = words(&text);
+    let Some(first) = words.iter().position(|word| mentions_dice(word)) else { return Ok(None) };
+    let is_operator = |c: char| "+*×/÷".contains(c) || MINUS_SIGNS.contains(&c);
+    let could_change = |word: &&str| {
+        let letters = word.replace(|c: char| !c.is_alphabetic(), "").to_lowercase();
+        mentions_dice(word) || word.contains('+') || CHANGES.split(' ').any(|change| change == letters)
+    };
+    let is_labelled = |(_, taken): &(String, Range<usize>)| {
+        let (before, after) = (&words[..taken.start], &words[taken.end..]);
+        !(before.iter().chain(after).any(could_change)
+            || before.last().is_some_and(|word| word.ends_with(is_operator))
+            || after.first().is_some_and(|word| word.starts_with(is_operator)))
+    };
+    let whole = is_expression(&text).then(|| text.clone());
+    let roll = whole.or_else(|| roll_at(&words, first).filter(is_labelled).map(|(roll, _)| roll));
+    // `d6/d12` offers a choice, and is no division.
+    let is_choice = |roll: &String| roll.split('/').skip(1).any(mentions_dice);
+    roll.filter(|roll| !is_choice(roll)).map(Some).ok_or_else(|| Problem::UnclearDie(header.into()))
+}
+
+/// The rolls that a line of prose names, in order.
+pub fn in_prose(line: &str) -> Vec<String> {
+    /// Each takes work to try, and no sentence has more.
+    const MOST: usize = 12;
+    if !mentions_dice(line) {
+        return Vec::new();
+    }
+    let text = in_notation(line);
+    let (words, mut rolls, mut next) = (words(&text), Vec::new(), 0);
+    for first in (0..words.len()).filter(|&at| mentions_dice(words[at])).take(MOST) {
+        if first >= next {
+            let roll = roll_at(&words, first);
+            next = roll.as_ref().map_or(next, |(_, taken)| taken.end);
+            rolls.extend(roll.map(|(roll, _)| roll).or_else(|| die_in_word(words[first])));
         }
     }
+    rolls
+}
+
+/// Whether a cell holds a die, and says no more than to roll it.
+pub fn is_just_a_die(cell: &str) -> bool {
+    mentions_dice(cell) && is_all_about_rolling(cell)
 }
 
 /// Whether a header says nothing but what to roll.
@@ -80,8 +146,7 @@ pub fn for_keys(named: Option<&str>, extent: Key) -> Result<String, Problem> {
         (None, 11, 66) => "dd66".into(),
         (None, 111, 666) => "dd666".into(),
         (None, _, i64::MAX) => return Err(Problem::NoDie(extent.to_string())),
-        (None, 0, high) => format!("0~{high}"),
-        (None, 1, high) => with_sides(high),
+        (None, low @ (0 | 1), high) => between(low, high),
         (None, 2, 12) => "2d6".into(),
         (None, 3, 18) => "3d6".into(),
         _ => return Err(Problem::NoDie(extent.to_string())),

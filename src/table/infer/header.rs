@@ -1,7 +1,7 @@
 //! Tells a table's header from the titles above it, and its rows from a total under them.
 
-use super::die::is_all_about_rolling;
-use super::key_columns;
+use super::die::{is_all_about_rolling, is_just_a_die};
+use super::{key_columns, weights};
 use crate::syntax::mentions_dice;
 use crate::table::cells::{Cells, Row};
 use crate::table::{Layout, keys};
@@ -11,11 +11,61 @@ pub fn is_keyed(row: Row) -> bool {
     row.filled().next().and_then(keys::extent).is_some()
 }
 
+/// Whether the first of these rows names the columns. `text` is that of their file.
+pub fn comes_first<'a>(mut rows: impl Iterator<Item = Row<'a>> + Clone, layout: Layout, text: &str) -> bool {
+    let Some(first) = rows.next() else { return false };
+    let below = |column: usize| rows.clone().map(move |row| row.get(column));
+    let heads_a_roll = || {
+        first.iter().enumerate().any(|(column, cell)| {
+            (is_just_a_die(cell) && !below(column).any(is_just_a_die))
+                || (!cell.is_empty() && !is_amount(cell) && key_columns::follow_on(below(column)))
+        })
+    };
+    let has_amounts = || {
+        let is_amounts = |column| is_amount(first.get(column)) && below(column).all(is_amount);
+        rows.clone().next().is_some() && (0..first.width).any(is_amounts)
+    };
+    let stands_out = || is_bold(first, text) && !rows.clone().next().is_some_and(|next| is_bold(next, text));
+    match layout {
+        Layout::Foundry => true,
+        Layout::List => false,
+        _ if is_keyed(first) => false,
+        Layout::Spreadsheet { .. } => !has_amounts() || heads_a_roll(),
+        _ => !is_under_empty_header(first, text) || heads_a_roll() || stands_out(),
+    }
+}
+
+/// `15`, `2.5 lb` or `$3`, but not `1d6`, `1-4` or `1st`.
+fn is_amount(cell: &str) -> bool {
+    let number = cell.trim_start_matches(['$', '£', '€', '+', '-']);
+    let unit = number.trim_start_matches(|c: char| c.is_ascii_digit() || ".,/".contains(c));
+    number.starts_with(|c: char| c.is_ascii_digit())
+        && !unit.contains(|c: char| c.is_ascii_digit())
+        && !["st", "nd", "rd", "th"].iter().any(|ordinal| unit.starts_with(ordinal))
+}
+
+/// Empty rows leave no cells, so it is the line of dashes above the first row that tells.
+fn is_under_empty_header(first: Row, text: &str) -> bool {
+    let above = text.get(..first.offset).and_then(|before| before.rsplit('\n').nth(1)).unwrap_or_default();
+    above.contains('|')
+        && above.contains('-')
+        && above.chars().all(|c| c.is_whitespace() || "|-:>".contains(c))
+}
+
+fn is_bold(row: Row, text: &str) -> bool {
+    let line = text.get(row.offset..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+    let mut cells = line.split('|').map(str::trim).filter(|cell| !cell.is_empty());
+    cells.all(|cell| {
+        [("**", "**"), ("__", "__"), ("<b>", "</b>"), ("<strong>", "</strong>")]
+            .iter()
+            .any(|(open, close)| cell.starts_with(open) && cell.ends_with(close))
+    })
+}
+
 /// How many rows stand above the header.
 pub fn count_titles(cells: &Cells, layout: Layout) -> usize {
     const MOST: usize = 20;
     let rows: Vec<Row> = cells.rows().take(MOST).collect();
-    let is_just_a_die = |cell: &str| mentions_dice(cell) && is_all_about_rolling(cell);
     let under_die = rows.iter().position(|&row| is_keyed(row)).and_then(|keyed| keyed.checked_sub(1));
     let under_die = under_die.filter(|&header| rows[header].filled().next().is_some_and(is_just_a_die));
     let after_lone_cells = match rows.iter().position(|row| row.filled().count() > 1) {
@@ -29,8 +79,7 @@ pub fn count_titles(cells: &Cells, layout: Layout) -> usize {
         Some(wide) if matches!(layout, Layout::Spreadsheet { .. }) => wide,
         _ => 0,
     };
-    let names_weight =
-        |row: &Row| row.filled().count() == 2 && row.filled().any(|cell| cell.eq_ignore_ascii_case("weight"));
+    let names_weight = |row: &Row| row.filled().count() == 2 && row.filled().any(weights::says_weight);
     let is_weighed = |row: &Row| row.filled().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
     let over_weights = rows.iter().position(is_weighed).and_then(|first| first.checked_sub(1));
     under_die.or(over_weights.filter(|&header| names_weight(&rows[header]))).unwrap_or(after_lone_cells)

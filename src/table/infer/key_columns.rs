@@ -1,6 +1,7 @@
 //! Tells columns of keys from columns of results that happen to be numbers.
 
-use super::die::is_all_about_rolling;
+use super::die::{in_notation, is_all_about_rolling};
+use super::weights;
 use crate::syntax::mentions_dice;
 use crate::table::cells::Cells;
 use crate::table::keys::{self, Key};
@@ -46,8 +47,9 @@ pub fn is_in_sequence(keys: &[Key]) -> bool {
     }
 }
 
-pub fn is_weight(names: &[String], column: usize) -> bool {
-    names.len() == 2 && names[column].eq_ignore_ascii_case("weight")
+/// Whether cells are keys that go on from one another.
+pub fn follow_on<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    Evidence::of(cells).is_in_sequence
 }
 
 /// `heading_has_die` is whether a die is named above the table.
@@ -55,8 +57,9 @@ pub fn find(names: &[String], body: &Cells, heading_has_die: bool) -> Vec<usize>
     if names.len() < 2 {
         return Vec::new();
     }
+    let names: &[String] = &names.iter().map(|name| in_notation(name)).collect::<Vec<_>>();
     let evidence: Vec<_> = (0..names.len()).map(|column| Evidence::of(body.column(column))).collect();
-    let columns = || (0..names.len()).filter(|&column| !is_weight(names, column));
+    let columns = || (0..names.len()).filter(|&column| !weights::is_plain(names, body, column));
     let is_under_die = |&column: &usize| {
         let (name, evidence) = (&names[column], &evidence[column]);
         mentions_dice(name)
@@ -72,7 +75,8 @@ pub fn find(names: &[String], body: &Cells, heading_has_die: bool) -> Vec<usize>
     }
     let says_roll = |column: usize| {
         let name = names[column].to_lowercase();
-        name.split(|c: char| !c.is_alphabetic()).any(|word| matches!(word, "roll" | "die" | "dice"))
+        !name.starts_with("hit")
+            && name.split(|c: char| !c.is_alphabetic()).any(|word| matches!(word, "roll" | "die" | "dice"))
     };
     let starts_with_digits = body.column(0).any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
     let are_dice = body.column(0).any(mentions_dice);
@@ -87,19 +91,19 @@ pub fn find(names: &[String], body: &Cells, heading_has_die: bool) -> Vec<usize>
     let mut found: Vec<usize> = Vec::new();
     for column in columns() {
         let Evidence { is_mostly_keys, is_in_sequence, has_ranges, extent, .. } = evidence[column];
-        let before = found.last().and_then(|&before| evidence[before].extent?.high.checked_add(1));
-        let is_folded = column > 1 && before.is_some() && before == extent.map(|extent| extent.low);
         let is_repeated = found.first() == Some(&0) && !names[0].is_empty() && names[column] == names[0];
         let has_die = heading_has_die || extent.is_some_and(|extent| extent.high == 100);
         let is_key = match column {
             // `Roll | Result`, or `Terminus | Result` over 1–15, 16–35 and so on
             0 => is_first_named || is_in_sequence || (heading_has_die && is_mostly_keys),
-            // `Roll | Pet | Roll | Pet`, or `1 | Cat | 3 | Owl` with no header
-            _ if is_repeated || (is_folded && is_in_sequence && names[column].is_empty()) => true,
+            // `Roll | Pet | Roll | Trade`
+            _ if is_repeated => true,
             // `Roll | Level | Monster`
             _ if is_first_named => false,
             // `Monster | Roll`
             _ if says_roll(column) => is_in_sequence,
+            // `Terminus | Monster | HD`
+            _ if found.last().is_some_and(|&last| last + 1 < column) => false,
             // `Monster | Forest | Hills`
             _ => could_be_keys(&column) && (are_several || (has_ranges && has_die)),
         };

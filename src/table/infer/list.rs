@@ -10,26 +10,27 @@ use crate::table::keys::{Key, split_key};
 pub fn with_keys(lines: &Cells, heading: &str) -> Option<(usize, Cells)> {
     const MOST_TITLES: usize = 3;
     let titles = lines.column(0).take(MOST_TITLES + 1).position(|line| split_key(line).is_some())?;
-    let (mut body, mut keys, mut are_marked) = (Cells::default(), Vec::new(), true);
+    let (mut body, mut keys, mut marked) = (Cells::default(), Vec::new(), 0);
     for row in lines.rows().skip(titles) {
         let keyed = split_key(row.get(0));
         body.push_row(
             keyed.as_ref().map_or(["", row.get(0)], |keyed| [keyed.written, keyed.entry]),
             row.offset,
         );
-        are_marked &= keyed.as_ref().is_none_or(|keyed| keyed.is_marked);
+        marked += usize::from(keyed.as_ref().is_some_and(|keyed| keyed.is_marked));
         keys.extend(keyed.map(|keyed| keyed.key));
     }
     let extent = keys.iter().copied().reduce(Key::union)?;
-    let names_die = lines.column(0).take(titles).chain([heading]).any(mentions_dice);
-    let has_usual_die = matches!((extent.low, extent.high), (2, 12) | (3, 18) | (11, 66));
-    let are_keys = if are_marked {
+    let has_die_line = lines.column(0).take(titles).any(mentions_dice);
+    let starts_as_dice_do =
+        extent.low <= 3 || (extent.low, extent.high) == (11, 66) || mentions_dice(heading);
+    let has_range = keys.iter().any(|key| key.low < key.high);
+    let are_keys = if marked == keys.len() {
         extent.low <= 3 || is_in_sequence(&keys)
     } else {
         let are_joined =
             keys.len() > 1 && keys.is_sorted_by(|one, next| one.high <= next.low) && is_in_sequence(&keys);
-        are_joined
-            && (names_die || has_usual_die || (extent.low <= 3 && keys.iter().any(|key| key.low < key.high)))
+        are_joined && (has_die_line || (starts_as_dice_do && (has_range || 2 * marked > keys.len())))
     };
     (are_keys && 2 * keys.len() > lines.len()).then_some((titles, body))
 }

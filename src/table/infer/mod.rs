@@ -1,13 +1,17 @@
 //! From cells to rows and their chances. All guessing about a table is done here.
 
 mod die;
+mod folds;
 mod header;
 mod key_columns;
 mod list;
 mod picker;
 mod row_keys;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod view;
+mod weights;
 
 pub use picker::Picker;
 pub use shape::Shape;

@@ -4,12 +4,15 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::Exp1;
 
+use super::row_keys::{self, RowKeys};
 use super::view::{Chances, View};
-use super::{die, row_keys};
+use super::weights;
 use crate::diagnostic::Place;
 use crate::diagnostic::{Error, Errors, Result, Span};
 use crate::odds::Support;
 use crate::plan::{Plan, Rows};
+use crate::syntax::MINUS_SIGNS;
+use crate::table::Layout;
 use crate::table::keys::Key;
 use crate::table::problem::Problem;
 
@@ -17,7 +20,7 @@ pub struct Picker {
     pub die: Plan,
     /// All of the die as it is written.
     pub span: Span,
-    notation: String,
+    pub(super) notation: String,
     support: Support,
     keys_read: usize,
     /// In order: the highest result that brings up a row, and the row.
@@ -29,32 +32,28 @@ pub struct Picker {
 pub type PlanDie<'a> = &'a mut dyn FnMut(&str, &Place) -> Result<(Plan, Span)>;
 
 impl Picker {
-    /// `dice` overrides the table's die.
+    /// `dice` overrides the table's die, or with a leading sign adds to it.
     pub fn new(view: &View, dice: Option<(&str, &Place)>, plan: PlanDie) -> Result<Self> {
         let header = &view.shape.header;
+        let mut warnings = Vec::new();
         let (mut keys, notation) = match (view.chances, dice) {
-            (Chances::Keys(column), Some((dice, _))) => {
-                let keys = row_keys::written(view, column)?;
-                let are_digits = row_keys::extent(&keys).is_some_and(|extent| extent.low >= 11);
-                (keys, if are_digits { die::in_notation(dice) } else { dice.into() })
-            }
-            (Chances::Keys(column), None) => {
-                let keys = row_keys::written(view, column)?;
-                let die = row_keys::die_for(&keys, view, column)?;
-                (keys, die)
-            }
+            (_, None) => own_die(view, &mut warnings)?,
             (Chances::Weights(_), Some((dice, place))) => {
                 return Err(place.error(dice, Problem::DieOverWeights));
             }
-            (Chances::Weights(column), None) => row_keys::weighted(view, column)?,
+            (_, Some((added, _)))
+                if added.trim_start().starts_with(|c| c == '+' || MINUS_SIGNS.contains(&c)) =>
+            {
+                let (keys, die) = own_die(view, &mut warnings)?;
+                (keys, if die.contains('~') { format!("({die}){added}") } else { die + added })
+            }
+            (Chances::Keys(column), Some((dice, _))) => row_keys::with_dice(view, column, dice)?,
             (Chances::Even, Some((dice, _))) => (row_keys::numbered(1.., view), dice.into()),
-            (Chances::Even, None) => row_keys::in_order(view),
         };
         let (die, span) = plan(&notation, dice.map_or(header, |(_, place)| place))?;
         let support =
             Support::of(&die).ok_or_else(|| Error::at(span, Problem::FractionalDie(notation.clone())))?;
         keys.sort_by_key(|(key, _)| key.low);
-        let mut warnings = Vec::new();
         if dice.is_some() {
             open_the_ends(&mut keys);
         } else if let Some(key) = keys.iter().find_map(|(key, _)| out_of_reach(*key, &support)) {
@@ -106,6 +105,17 @@ impl Picker {
         Plan::row(Rows::new(self.bands, self.die.bounds), self.die)
     }
 
+    /// The chance of each row, up to the last that can come up.
+    pub(super) fn chances(&self) -> Vec<f64> {
+        let rows = self.bands.iter().map(|(_, row)| *row as usize + 1).max().unwrap_or_default();
+        let (mut chances, mut low) = (vec![0.0; rows], i64::MIN);
+        for &(high, row) in &self.bands {
+            chances[row as usize] += self.support.chance(low, high);
+            low = high.saturating_add(1);
+        }
+        chances
+    }
+
     /// All the rows, as they are drawn without repeats. Each row waits an exponential time at the rate of
     /// its chance, which orders them as drawing and removing would.
     pub fn without_repeats(
@@ -117,14 +127,8 @@ impl Picker {
         if !self.support.is_exact {
             return Err(Error::new(Problem::UnknownOdds(self.notation.clone())));
         }
-        let rows = self.bands.iter().map(|(_, row)| *row as usize + 1).max().unwrap_or_default();
-        let (mut chances, mut low) = (vec![0.0; rows], i64::MIN);
-        for &(high, row) in &self.bands {
-            chances[row as usize] += self.support.chance(low, high);
-            low = high.saturating_add(1);
-        }
         let possible =
-            chances.into_iter().zip(0..).filter(|&(chance, row)| chance > 0.0 && !is_left_out(row));
+            self.chances().into_iter().zip(0..).filter(|&(chance, row)| chance > 0.0 && !is_left_out(row));
         let mut waits: Vec<(f64, u32)> =
             possible.map(|(chance, row)| (stream.sample::<f64, _>(Exp1) / chance, row)).collect();
         if draws > waits.len() as u64 {
@@ -141,6 +145,21 @@ impl Picker {
             + 2 * self.keys_read
             + (self.die.bounds.high - self.die.bounds.low).min(1024.0) as usize / 4
     }
+}
+
+/// The keys of the rows, and what the table itself says to roll for them.
+fn own_die(view: &View, warnings: &mut Vec<String>) -> Result<(RowKeys, String)> {
+    let (keys, die) = match view.chances {
+        Chances::Keys(column) => row_keys::with_own_die(view, column)?,
+        Chances::Weights(column) => weights::as_keys(view, column)?,
+        Chances::Even => row_keys::in_order(view),
+    };
+    let stopping =
+        (view.shape.layout == Layout::Foundry).then(|| row_keys::stopping_at_last(&die, &keys)).flatten();
+    warnings.extend(
+        stopping.is_some().then(|| format!("{die} can go past the last range, and is then rolled again")),
+    );
+    Ok((keys, stopping.unwrap_or(die)))
 }
 
 /// Makes a result past either end take the end row.

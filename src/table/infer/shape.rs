@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{header, key_columns, list};
+use super::{Request, folds, header, key_columns, list};
 use crate::diagnostic::Place;
 use crate::diagnostic::Source;
 use crate::diagnostic::{Error, Result};
@@ -22,7 +22,8 @@ pub struct Shape {
     /// The same, but none is empty and no two are alike.
     pub names: Vec<String>,
     pub(super) key_columns: Vec<usize>,
-    layout: Layout,
+    pub(super) line_above: String,
+    pub(super) layout: Layout,
     pub(super) body: Cells,
     /// What is odd about it, but no reason to refuse it.
     pub warnings: Vec<String>,
@@ -34,11 +35,14 @@ struct Headed {
 }
 
 impl Shape {
-    pub fn of(table: &Table, source: &Arc<Source>) -> Result<Self> {
-        let Table { name, layout, cells, .. } = table;
+    /// `has_header` settles whether the first row names the columns.
+    pub fn of(table: &Table, source: &Arc<Source>, has_header: Option<bool>) -> Result<Self> {
+        let Table { name, layout, cells, surroundings } = table;
         let place = |row: Row| Place { source: source.clone(), offset: row.offset };
         let keyed_list = (*layout == Layout::List).then(|| list::with_keys(cells, name)).flatten();
+        let is_foundry = *layout == Layout::Foundry;
         let titles = match layout {
+            Layout::Pipes | Layout::Spreadsheet { .. } if has_header == Some(false) => 0,
             Layout::Pipes | Layout::Spreadsheet { .. } => header::count_titles(cells, *layout),
             _ => keyed_list.as_ref().map_or(0, |(titles, _)| *titles),
         };
@@ -51,14 +55,19 @@ impl Shape {
         if width.saturating_mul(cells.len()) > limits::HELD_ENTRIES {
             return refuse(first, Error::new(Limit::Entries));
         }
-        let has_total = width > 1 && titles + 1 < cells.len() && header::ends_with_total(cells);
+        let has_total =
+            !is_foundry && width > 1 && titles + 1 < cells.len() && header::ends_with_total(cells);
         let rows = cells.rows().take(cells.len() - usize::from(has_total)).skip(titles);
-        let Headed { headers, body } = match (layout, keyed_list) {
+        let is_headed =
+            || has_header.unwrap_or_else(|| header::comes_first(rows.clone(), *layout, &source.text));
+        let headed = match (layout, keyed_list) {
             (Layout::Flawed(flaw), _) => return refuse(first, Error::new(*flaw)),
             (_, Some((_, body))) => Headed { headers: vec!["roll".into(), String::new()], body },
-            (Layout::List, None) => Headed::new(None, rows, width),
-            _ if header::has_keys_across(first, rows.clone().nth(1)) => transposed(rows),
-            _ if header::is_keyed(first) => Headed::new(None, rows, width),
+            (Layout::Foundry, _) => Headed::new(Some(first), rows.skip(1), width),
+            _ if has_header != Some(false) && header::has_keys_across(first, rows.clone().nth(1)) => {
+                transposed(rows)
+            }
+            _ if !is_headed() => Headed::new(None, rows, width),
             _ => {
                 let is_cut_short = |row: &Row| row.width > first.width && first.filled().count() > 1;
                 if let Some(wide) = rows
@@ -74,30 +83,39 @@ impl Shape {
                     .with_bounds_joined()
             }
         };
-        if headers.len() > limits::COLUMNS {
+        if headed.headers.len() > limits::COLUMNS {
             return refuse(first, Error::new(Limit::Columns));
         }
+        let Headed { headers, body } = headed.unfolded();
         if body.len() == 0 {
             return refuse(first, Error::new(Problem::NoRows));
         }
         let above = cells.rows().take(titles).flat_map(Row::filled).filter(|title| mentions_dice(title));
         let lone_header = headers.first().filter(|header| headers.len() == 1 && mentions_dice(header));
         let title = lone_header.map(String::as_str).or(above.last()).unwrap_or(name).to_owned();
-        let key_columns = key_columns::find(&headers, &body, mentions_dice(&title));
+        let key_columns =
+            if is_foundry { vec![0] } else { key_columns::find(&headers, &body, mentions_dice(&title)) };
         let is_doubtful = matches!(layout, Layout::Spreadsheet { .. })
+            && has_header.is_none()
             && key_columns.is_empty()
             && header::is_doubtful(&headers, name);
         let doubt = || {
-            format!(
-                "`{}` is taken for the header; if it is an entry, put a header above it",
-                headers.join(", ")
-            )
+            format!("`{}` is taken for the header; if it is an entry, give --header no", headers.join(", "))
         };
         let warnings = Vec::from_iter(is_doubtful.then(doubt));
         let (name, header, names) = (name.clone(), place(first), Vec::new());
-        let mut shape =
-            Self { name, title, header, headers, names, key_columns, layout: *layout, body, warnings };
-        shape.unfold();
+        let mut shape = Self {
+            name,
+            title,
+            header,
+            headers,
+            names,
+            key_columns,
+            line_above: surroundings.line_above.clone(),
+            layout: *layout,
+            body,
+            warnings,
+        };
         shape.name_columns();
         Ok(shape)
     }
@@ -110,24 +128,17 @@ impl Shape {
         has_keys || mentions_dice(&self.title)
     }
 
-    /// Puts the parts of `d8 | Creature | d8 | Creature` under one another.
-    fn unfold(&mut self) {
-        let width = self.headers.len();
-        let [first, second, ..] = self.key_columns[..] else { return };
-        let part = second - first;
-        let repeats =
-            |(column, header): (usize, &String)| header.eq_ignore_ascii_case(&self.headers[column % part]);
-        if part < 2 || !width.is_multiple_of(part) || !self.headers.iter().enumerate().all(repeats) {
-            return;
+    /// Points to `--each` if the line above asks for a roll on each column, and the request makes one for all.
+    pub fn suggest_each(&mut self, request: Request) {
+        let line = self.line_above.to_lowercase();
+        let asks = ["each column", "every column", "per column", "each of the columns", "columns separately"];
+        if !request.each
+            && request.columns.is_empty()
+            && self.result_columns().len() > 1
+            && asks.iter().any(|words| line.contains(words))
+        {
+            self.warnings.push("the line above it says to roll for each column, which --each does".into());
         }
-        let mut body = Cells::default();
-        for start in (0..width).step_by(part) {
-            self.body
-                .rows()
-                .for_each(|row| body.push_row((start..start + part).map(|at| row.get(at)), row.offset));
-        }
-        self.headers.truncate(part);
-        (self.key_columns, self.body) = (vec![first % part], body);
     }
 
     fn name_columns(&mut self) {
@@ -147,6 +158,14 @@ impl Shape {
 }
 
 impl Headed {
+    fn unfolded(mut self) -> Self {
+        if let Some(part) = folds::part_width(&self.headers, &self.body) {
+            self.body = folds::unfolded(&self.body, self.headers.len(), part);
+            self.headers.truncate(part);
+        }
+        self
+    }
+
     /// Makes one column of keys out of `Min` and `Max`.
     fn with_bounds_joined(mut self) -> Self {
         let first_two: Vec<_> = self.headers.iter().take(2).map(|header| header.to_lowercase()).collect();

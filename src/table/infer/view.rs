@@ -1,6 +1,6 @@
 //! The part of a table that one roll is made on.
 
-use super::{Shape, die, key_columns};
+use super::{Shape, die, weights};
 use crate::diagnostic::Place;
 use crate::diagnostic::{Error, Result};
 use crate::table::names;
@@ -14,6 +14,8 @@ pub struct Request<'a> {
     pub weight: Option<&'a str>,
     /// Whether each column gets a roll of its own.
     pub each: bool,
+    /// Whether the first row names the columns, if that is not left to be guessed.
+    pub header: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +39,9 @@ impl Shape {
     }
 
     pub fn result_columns(&self) -> Vec<usize> {
-        let is_weight = |column| self.key_columns.is_empty() && key_columns::is_weight(&self.headers, column);
-        (0..self.names.len()).filter(|&column| !self.is_key(column) && !is_weight(column)).collect()
+        let chances = self.key_columns.is_empty().then(|| self.chances_without_keys().ok()).flatten();
+        let is_result = |&column: &usize| !self.is_key(column) && chances != Some(Chances::Weights(column));
+        (0..self.names.len()).filter(is_result).collect()
     }
 
     /// The columns of keys that could bring up a column: the nearest run of them before it.
@@ -65,16 +68,17 @@ impl Shape {
                 .filter(belongs)
                 .collect();
         }
+        let unkeyed = (weight.is_none() && self.key_columns.is_empty()).then(|| self.chances_without_keys());
+        let unkeyed = unkeyed.transpose()?;
         let view = |columns: &[usize]| {
             let mut possible: Vec<usize> =
                 columns.iter().flat_map(|&column| self.keys_for(column)).copied().collect();
             possible.retain(|key| asked_keys.is_empty() || asked_keys.contains(key));
             possible.sort_unstable();
             possible.dedup();
-            let chances = match (weight, &possible[..]) {
-                (Some(weight), _) => Chances::Weights(weight),
+            let chances = match (weight.map(Chances::Weights).or(unkeyed), &possible[..]) {
+                (Some(chances), _) => chances,
                 (None, &[key]) => Chances::Keys(key),
-                (None, []) if self.key_columns.is_empty() => self.chances_without_keys(),
                 _ => {
                     let keys = self.key_columns.iter().map(|&key| &*self.names[key]);
                     return Err(Error::new(Problem::WhichKeys(names::listed(keys))));
@@ -98,9 +102,10 @@ impl Shape {
         }
     }
 
-    fn chances_without_keys(&self) -> Chances {
-        let weight = (0..self.headers.len()).find(|&column| key_columns::is_weight(&self.headers, column));
-        weight.map_or(Chances::Even, Chances::Weights)
+    fn chances_without_keys(&self) -> Result<Chances> {
+        let column =
+            weights::find(&self.headers, &self.body).map_err(|problem| self.header.error("", problem))?;
+        Ok(column.map_or(Chances::Even, Chances::Weights))
     }
 
     /// Leaves out the rows that are empty as far as it looks, for columns differ in length.
@@ -136,7 +141,8 @@ impl<'a> View<'a> {
     /// The die that the table names, in its header or else above it.
     pub(super) fn named_die(&self) -> Result<Option<String>> {
         let header = if let Chances::Keys(column) = self.chances { &*self.shape.headers[column] } else { "" };
-        let text = if crate::syntax::mentions_dice(header) { header } else { &self.shape.title };
-        die::named_in(text).map_err(|problem| self.shape.header.error(header, problem))
+        let named =
+            die::in_header(header).transpose().or_else(|| die::in_heading(&self.shape.title).transpose());
+        named.transpose().map_err(|problem| self.shape.header.error(header, problem))
     }
 }
