@@ -17,6 +17,9 @@ pub enum Problem {
     #[error("`{1}` is in the name of more than one {0}")]
     #[diagnostic(help("use more of the name:\n{2}"))]
     SharedName(&'static str, String, String),
+    #[error("more than one table in this folder answers to `{0}`")]
+    #[diagnostic(help("name one with its file:\n{1}"))]
+    WhichFile(String, String),
     #[error("a quote in this row is never closed")]
     #[diagnostic(help("close it, and write a quote inside a cell twice"))]
     UnclosedQuote,
@@ -91,6 +94,12 @@ pub enum Flaw {
         "name the column; or put quotes around a CSV cell that holds the separator, and write \\| for a | in Markdown"
     ))]
     WideRow,
+    #[error("this is a pandoc table, aligned with spaces, which is not supported")]
+    #[diagnostic(help("make it a pipe table, as `pandoc --to gfm` does"))]
+    Aligned,
+    #[error("this list stands between two rows of a numbered one")]
+    #[diagnostic(help("join it to the row above, or put it under a heading of its own and link to it"))]
+    SubList,
     #[error("Markdown does not take this for a table")]
     #[diagnostic(help("put a line of dashes under the header, with as many cells as that has"))]
     Rule,

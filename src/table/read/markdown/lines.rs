@@ -23,8 +23,49 @@ pub fn most_pieces(text: &str) -> usize {
 /// The parser's own option would also swallow tables that stand between two rules.
 pub fn front_matter_end(text: &str) -> Option<usize> {
     let (matter, _) = text.strip_prefix("---\n")?.split_once("\n---")?;
-    let first_word = matter.split_whitespace().next();
-    first_word.is_some_and(|word| word.ends_with(':')).then_some(matter.len() + "---\n\n---".len())
+    let first_line = matter.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?;
+    let is_key =
+        !first_line.starts_with(['-', '*', '|']) && (first_line.ends_with(':') || first_line.contains(": "));
+    (is_key && !matter.lines().any(is_rule)).then_some(matter.len() + "---\n\n---".len())
+}
+
+/// Takes out Obsidian's `%% comments %%`, which may span lines. Every line keeps its number.
+pub fn remove_comments(text: &mut String) {
+    if !text.contains("%%") {
+        return;
+    }
+    let (mut kept, mut copied, mut is_in_code) = (String::new(), 0, false);
+    let mut at = 0;
+    while let Some(found) = text[at..].find(['%', '`']) {
+        at += found;
+        let rest = &text[at..];
+        let ticks = rest.len() - rest.trim_start_matches('`').len();
+        at += match ticks {
+            3.. => {
+                is_in_code = !is_in_code;
+                ticks
+            }
+            1.. => {
+                let end = rest[ticks..].find(['`', '\n']).filter(|&end| rest[ticks + end..].starts_with('`'));
+                ticks + end.map_or(0, |end| end + 1)
+            }
+            0 => {
+                let is_die = text[..at]
+                    .strip_suffix(['d', 'D'])
+                    .is_some_and(|before| !before.ends_with(char::is_alphabetic));
+                let opened = rest.strip_prefix("%%").filter(|_| !is_in_code && !is_die);
+                opened.and_then(|rest| rest.split_once("%%")).map_or(1, |(comment, after)| {
+                    kept.push_str(&text[copied..at]);
+                    kept.truncate(kept.trim_end_matches(' ').len());
+                    kept.extend(comment.matches('\n'));
+                    kept.push_str(if after.starts_with([' ', '\n', '.', ',']) { "" } else { " " });
+                    copied = text.len() - after.len();
+                    copied - at
+                })
+            }
+        };
+    }
+    text.replace_range(..copied, &kept);
 }
 
 /// To Markdown an empty line ends a table, and the rows after it would be lost as prose.

@@ -1,6 +1,8 @@
 //! Finds the pipe tables and lists among prose.
 
+mod code;
 mod lines;
+mod mask;
 mod outline;
 mod text;
 
@@ -8,9 +10,10 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::html;
 use crate::diagnostic::{Error, Result};
 use crate::limits::{self, Limit};
-use crate::table::keys::split_key;
+use crate::table::keys::{Key, split_key};
 use crate::table::{Cells, Flaw, Layout, Table};
 use outline::Outline;
 use text::Text;
@@ -21,6 +24,7 @@ pub fn has_table(text: &str) -> bool {
 
 /// `name` is for tables that have no heading above them.
 pub fn read(text: &mut String, name: String) -> Result<Vec<Table>> {
+    lines::remove_comments(text);
     lines::bridge_empty_lines(text);
     if lines::most_pieces(text) > limits::MARKDOWN_PIECES {
         return Err(Error::new(Limit::Markdown).concerning(name));
@@ -31,7 +35,7 @@ pub fn read(text: &mut String, name: String) -> Result<Vec<Table>> {
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_FOOTNOTES;
     let mut finder = Finder { source: text, outline: Outline::new(name), ..Finder::default() };
-    for (event, range) in Parser::new_ext(&text[start..], options).into_offset_iter() {
+    for (event, range) in Parser::new_ext(&mask::masked(&text[start..]), options).into_offset_iter() {
         finder.see(&event, range.start + start..range.end + start);
     }
     finder.end_numbering();
@@ -50,11 +54,15 @@ struct Finder<'a> {
     numbering: Option<Numbering>,
     /// Whether this paragraph has been reported as a table that Markdown does not take for one.
     is_broken_table: bool,
+    is_in_heading: bool,
+    /// What was last read as HTML.
+    html: Range<usize>,
 }
 
 #[derive(Default)]
 struct Pipes {
     cells: Cells,
+    is_past_header: bool,
     last_cell_end: usize,
     /// The first row that has more cells than the header, which the parser drops.
     overfull_row: Option<usize>,
@@ -76,15 +84,30 @@ struct Numbering {
     last_key: i64,
     /// Whether Markdown took any of it for a list.
     is_listed: bool,
+    /// Bullets after the last line, which are a list of their own unless the keys go on.
+    bullets: Option<Cells>,
+    /// Where bullets stand between two of its lines.
+    interruption: Option<usize>,
 }
 
 impl Finder<'_> {
     fn see(&mut self, event: &Event, range: Range<usize>) {
-        self.text.see(event, &range, self.source);
+        if self.html.contains(&range.start) {
+            return;
+        }
+        let is_entry = |so_far: &str| match &self.table {
+            Some(table) => table.is_past_header,
+            None => self.list.is_some() || (!self.is_in_heading && split_key(so_far).is_some()),
+        };
+        self.text.see(event, &range, self.source, is_entry);
         match event {
-            Event::Html(html) if html.to_ascii_lowercase().contains("<table") => {
-                self.flawed(Flaw::Html, range.start)
+            Event::Rule
+                if self.source[range.start..].lines().next().is_some_and(mask::is_column_rule)
+                    && self.source[range.clone()].trim().contains('\n') =>
+            {
+                self.flawed(Flaw::Aligned, range.start)
             }
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) if self.table.is_none() => self.html(range),
             Event::SoftBreak | Event::HardBreak => self.end_line(range.end),
             Event::Start(tag) => self.open(tag, range.start),
             Event::End(tag) => self.close(*tag, range),
@@ -118,6 +141,7 @@ impl Finder<'_> {
             (Tag::Heading { .. } | Tag::Paragraph, None) => {
                 self.text.clear();
                 (self.text_offset, self.is_broken_table) = (offset, false);
+                self.is_in_heading = *tag != Tag::Paragraph;
             }
             (Tag::CodeBlock(_), None) => self.prose(""),
             _ => {}
@@ -133,6 +157,7 @@ impl Finder<'_> {
             }
             (TagEnd::TableHead | TagEnd::TableRow, Some(table), _) => {
                 table.cells.end_row(range.start);
+                table.is_past_header = true;
                 let dropped = self.source.get(table.last_cell_end..range.end).unwrap_or_default();
                 if dropped.contains(|c: char| c != '|' && !c.is_whitespace()) {
                     table.overfull_row.get_or_insert(range.start);
@@ -154,7 +179,12 @@ impl Finder<'_> {
             (TagEnd::List(_), _, list) => {
                 match list.take().unwrap_or_default() {
                     List { cells, is_ordered: true, .. } => self.numbered(in_sequence(cells), true),
-                    List { cells, .. } => self.found(Layout::List, cells),
+                    List { cells, .. } => match &mut self.numbering {
+                        Some(Numbering { bullets: bullets @ None, .. }) if cells.len() > 0 => {
+                            *bullets = Some(cells)
+                        }
+                        _ => self.found(Layout::List, cells),
+                    },
                 }
                 self.take_block_id(range);
                 self.text.clear();
@@ -165,6 +195,19 @@ impl Finder<'_> {
             }
             (TagEnd::Paragraph | TagEnd::Heading(_), ..) => self.end_line(range.end),
             _ => {}
+        }
+    }
+
+    /// To Markdown an empty line ends HTML, so a table is read on to its end tag, or to a heading.
+    fn html(&mut self, block: Range<usize>) {
+        let Some(last) = self.source[block.clone()].to_ascii_lowercase().rfind("<table") else { return };
+        let rest = &self.source.as_bytes()[block.start + last..];
+        let is_end = |ahead: &[u8]| ahead.eq_ignore_ascii_case(b"</table") || ahead.starts_with(b"\n\n#");
+        let len = rest.windows("</table".len()).position(is_end).unwrap_or(rest.len());
+        self.html = block.start..block.end.max(block.start + last + len);
+        self.end_numbering();
+        for table in html::tables(&self.source[self.html.clone()], block.start, "") {
+            self.outline.html_table(table);
         }
     }
 
@@ -230,7 +273,7 @@ impl Finder<'_> {
             self.outline.block_id(&id);
         } else if line.is_empty() {
             self.end_numbering();
-        } else if !self.text.has_ordinary_words && !line.ends_with('.') {
+        } else if !self.text.has_ordinary_words && !line.ends_with('.') && !self.is_among_keyed_lines() {
             self.take_name(outline::BOLD_LINE);
         } else if line.starts_with('|') || lines::is_rule(line) {
             if !std::mem::replace(&mut self.is_broken_table, true) {
@@ -248,6 +291,18 @@ impl Finder<'_> {
         }
     }
 
+    /// Whether a bold line is one of several entries, and so no name.
+    fn is_among_keyed_lines(&self) -> bool {
+        let key = |line: &str| split_key(line.trim_start_matches(['*', '_'])).map(|keyed| keyed.key);
+        key(&self.text.plain).is_some_and(|this| {
+            let next =
+                self.source[self.text_offset..].lines().nth(1).filter(|next| next.starts_with(['*', '_']));
+            let is_after = |numbering: &Numbering| !numbering.is_listed && follows(numbering.last_key, this);
+            next.and_then(key).is_some_and(|next| follows(this.high, next))
+                || self.numbering.as_ref().is_some_and(is_after)
+        })
+    }
+
     fn numbered(&mut self, cells: Cells, is_listed: bool) {
         let key = |row: usize| split_key(cells.row(row).get(0)).map(|keyed| keyed.key);
         let Some((first, last)) = cells.len().checked_sub(1).and_then(|last| key(0).zip(key(last))) else {
@@ -257,28 +312,45 @@ impl Finder<'_> {
             .numbering
             .as_mut()
             .filter(|numbering| first.low >= numbering.last_key && first.high > numbering.last_key)
+            .filter(|numbering| numbering.bullets.is_none() || follows(numbering.last_key, first))
         {
             Some(numbering) => {
+                let bullets = numbering.bullets.take().map(|bullets| bullets.row(0).offset);
+                numbering.interruption = numbering.interruption.or(bullets);
                 cells.rows().for_each(|row| numbering.cells.push_row(row.iter(), row.offset));
                 (numbering.last_key, numbering.is_listed) = (last.high, numbering.is_listed || is_listed);
             }
             None => {
                 self.end_numbering();
-                self.numbering = Some(Numbering { cells, last_key: last.high, is_listed });
+                self.numbering = Some(Numbering {
+                    cells,
+                    last_key: last.high,
+                    is_listed,
+                    bullets: None,
+                    interruption: None,
+                });
             }
         }
     }
 
     /// One line of prose that starts with numbers is no list.
     fn end_numbering(&mut self) {
-        match self.numbering.take() {
-            Some(Numbering { cells, is_listed: false, .. }) if cells.len() == 1 => {
-                self.outline.prose(cells.row(0).get(0))
-            }
-            Some(numbering) => self.outline.table(Layout::List, numbering.cells),
-            None => {}
+        let Some(Numbering { cells, is_listed, bullets, interruption, .. }) = self.numbering.take() else {
+            return;
+        };
+        match interruption {
+            Some(offset) => self.flawed(Flaw::SubList, offset),
+            None if is_listed || cells.len() > 1 => self.outline.table(Layout::List, cells),
+            None => self.outline.prose(cells.row(0).get(0)),
+        }
+        if let Some(bullets) = bullets {
+            self.outline.table(Layout::List, bullets);
         }
     }
+}
+
+fn follows(last: i64, next: Key) -> bool {
+    last.checked_add(1) == Some(next.low)
 }
 
 /// Numbers a list as Markdown shows it, if it is written as `1.`, `1.`, `1.` or the like.

@@ -51,6 +51,17 @@ impl Outline {
         self.is_after_table = true;
     }
 
+    /// What its own HTML says of it comes before what the Markdown around it does.
+    pub fn html_table(&mut self, Table { name, layout, cells, surroundings, .. }: Table) {
+        if !surroundings.line_above.is_empty() {
+            self.prose(&surroundings.line_above);
+        }
+        let has_name = !name.is_empty();
+        self.headings.extend(has_name.then_some((BOLD_LINE, name)));
+        self.table(layout, cells);
+        self.headings.pop_if(|_| has_name);
+    }
+
     /// An id on a line of its own belongs to what stands right above it.
     pub fn block_id(&mut self, id: &str) {
         if let Some(table) = self.tables.last_mut().filter(|_| self.is_after_table) {

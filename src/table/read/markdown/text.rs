@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
+use super::code;
+use super::mask::unmasked;
+
 /// Any other word in angle brackets is likelier to be the writer's own text.
-const HTML_TAGS: [&str; 20] = [
-    "a", "b", "br", "code", "del", "div", "em", "font", "i", "img", "li", "mark", "p", "small", "span",
-    "strong", "sub", "sup", "u", "ul",
-];
+const HTML_TAGS: [&str; 13] =
+    ["a", "b", "code", "em", "font", "i", "ins", "mark", "small", "span", "strong", "u", "ul"];
 
 /// The id in Obsidian's `^block-id`.
 pub fn block_id(word: &str) -> Option<&str> {
@@ -26,39 +27,76 @@ pub struct Text {
     /// For each emphasis that is open, whether its marks are really arithmetic.
     emphases: Vec<bool>,
     bold_depth: usize,
+    struck_depth: usize,
+    /// Whether something was left out just before this place.
+    is_after_gap: bool,
+    /// Where a superscript or a subscript starts.
+    script_start: Option<usize>,
 }
 
 impl Text {
     pub fn clear(&mut self) {
         self.plain.clear();
-        self.has_ordinary_words = false;
+        (self.has_ordinary_words, self.is_after_gap) = (false, false);
+        (self.struck_depth, self.script_start) = (0, None);
     }
 
     /// Takes in an event, if that is part of a line.
-    pub fn see(&mut self, event: &Event, range: &Range<usize>, source: &str) {
+    pub fn see(
+        &mut self,
+        event: &Event,
+        range: &Range<usize>,
+        source: &str,
+        is_entry: impl Fn(&str) -> bool,
+    ) {
         match event {
-            Event::Text(text) | Event::Code(text) => self.add(text),
-            Event::InlineHtml(html) => self.inline_html(html),
+            Event::Code(code) if is_entry(&self.plain) => self.add(&code::in_entry(&unmasked(code))),
+            Event::Text(text) | Event::Code(text) => self.add(&unmasked(text)),
+            Event::InlineHtml(html) => self.inline_html(&unmasked(html)),
+            Event::FootnoteReference(_) => self.is_after_gap = true,
+            // One tilde means "about" or "up to" more often than it strikes anything out.
+            Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough)
+                if !source[range.start..].starts_with("~~") =>
+            {
+                self.add("~")
+            }
+            Event::Start(Tag::Strikethrough) => self.strike(true),
+            Event::End(TagEnd::Strikethrough) => self.strike(false),
             Event::Start(tag @ (Tag::Emphasis | Tag::Strong)) => {
                 let bold = usize::from(*tag == Tag::Strong);
                 let marks = range.start..range.start + 1 + bold;
                 let is_arithmetic = self.is_arithmetic(&marks, source);
                 self.emphases.push(is_arithmetic);
-                self.plain.push_str(if is_arithmetic { &source[marks] } else { "" });
+                self.add(if is_arithmetic { &source[marks] } else { "" });
                 self.bold_depth += bold;
             }
             Event::End(tag @ (TagEnd::Emphasis | TagEnd::Strong)) => {
                 let bold = usize::from(*tag == TagEnd::Strong);
                 let marks = range.end - 1 - bold..range.end;
                 let is_arithmetic = self.emphases.pop() == Some(true) || self.is_arithmetic(&marks, source);
-                self.plain.push_str(if is_arithmetic { &source[marks] } else { "" });
+                self.add(if is_arithmetic { &source[marks] } else { "" });
                 self.bold_depth -= bold;
             }
             _ => {}
         }
     }
 
-    fn add(&mut self, text: &str) {
+    fn strike(&mut self, starts: bool) {
+        self.struck_depth = if starts { self.struck_depth + 1 } else { self.struck_depth.saturating_sub(1) };
+        self.is_after_gap = true;
+    }
+
+    fn add(&mut self, mut text: &str) {
+        if self.struck_depth > 0 || text.is_empty() {
+            return;
+        }
+        if std::mem::take(&mut self.is_after_gap) {
+            if self.plain.ends_with(' ') {
+                text = text.trim_start();
+            } else if self.plain.ends_with(char::is_alphanumeric) && text.starts_with(char::is_alphanumeric) {
+                self.plain.push(' ');
+            }
+        }
         self.has_ordinary_words =
             self.has_ordinary_words || (self.bold_depth == 0 && !matches!(text.trim(), "" | ":"));
         self.plain.push_str(text);
@@ -67,30 +105,41 @@ impl Text {
     /// Markdown reads `2d6*10 gp and d4*5 gems` as emphasis.
     fn is_arithmetic(&self, marks: &Range<usize>, source: &str) -> bool {
         let is_digit = |c: char| c.is_ascii_digit();
-        let is_in_roll = self.plain.bytes().rev().take(256).find(|byte| b"{}".contains(byte)) == Some(b'{');
-        (source[..marks.start].ends_with(is_digit) && source[marks.end..].starts_with(is_digit))
-            || (is_in_roll && !self.plain.ends_with('{'))
+        source[..marks.start].ends_with(is_digit) && source[marks.end..].starts_with(is_digit)
+    }
+
+    /// Brackets keep a footnote apart from the number before it: `2d6[1]`.
+    fn end_script(&mut self) {
+        let Some(start) = self.script_start.take() else { return };
+        if self.plain.get(start..).is_some_and(|script| !matches!(script, "" | "st" | "nd" | "rd" | "th")) {
+            self.plain.insert(start, '[');
+            self.plain.push(']');
+        }
     }
 
     fn inline_html(&mut self, html: &str) {
         let name = html.trim_start_matches(['<', '/']).split([' ', '/', '>']).next().unwrap_or_default();
         match &*name.to_ascii_lowercase() {
-            "br" | "p" | "li" if !self.plain.ends_with(' ') => self.plain.push(' '),
-            name if html.starts_with("<!") || HTML_TAGS.contains(&name) => {}
+            "br" | "p" | "li" | "div" if self.plain.ends_with(' ') => {}
+            "br" | "p" | "li" | "div" => self.plain.push(' '),
+            "del" | "s" | "strike" => self.strike(!html.starts_with("</")),
+            "sup" | "sub" if html.starts_with("</") => self.end_script(),
+            "sup" | "sub" => self.script_start = Some(self.plain.len()),
+            name if name == "img" || html.starts_with("<!") => self.is_after_gap = true,
+            name if HTML_TAGS.contains(&name) => {}
             _ => self.add(html),
         }
     }
 
-    /// Without Obsidian's marks too: `==highlights==`, `%%comments%%` and a last `^block-id`.
+    /// Without Obsidian's marks too: `==highlights==` and a last `^block-id`.
     pub fn finished(&self) -> Cow<'_, str> {
         let text = self.plain.trim_end();
-        if !text.bytes().any(|byte| matches!(byte, b'^' | b'%' | b'=')) {
+        if !text.bytes().any(|byte| matches!(byte, b'^' | b'=')) {
             return text.into();
         }
         let last_word = text.rsplit(' ').next().unwrap_or_default();
         let text = if block_id(last_word).is_some() { &text[..text.len() - last_word.len()] } else { text };
-        let is_paired = |marks| !text.contains('{') && text.matches(marks).count().is_multiple_of(2);
-        let text: String = if is_paired("%%") { text.split("%%").step_by(2).collect() } else { text.into() };
-        if is_paired("==") { text.replace("==", "").into() } else { text.into() }
+        let is_paired = !text.contains('{') && text.matches("==").count().is_multiple_of(2);
+        if is_paired { text.replace("==", "").into() } else { text.into() }
     }
 }
