@@ -148,7 +148,7 @@ pub struct SheetFlags {
 
 #[derive(Debug, Args)]
 pub struct TableFlags {
-    /// The file that holds the table (- is stdin)
+    /// The file or folder that holds the table, or FILE#NAME (- is stdin)
     pub file: PathBuf,
     /// The table's name, or a part of it
     #[arg(conflicts_with = "survey")]
@@ -156,6 +156,9 @@ pub struct TableFlags {
     /// List the file's tables
     #[arg(long, group = "survey", conflicts_with_all = DRAWING)]
     pub list: bool,
+    /// With --list, show the lists among prose too
+    #[arg(long, requires = "list")]
+    pub all: bool,
     /// Report every mistake in the file's tables
     #[arg(long, group = "survey", conflicts_with_all = DRAWING, conflicts_with_all = ["format", "align"])]
     pub check: bool,

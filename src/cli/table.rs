@@ -1,24 +1,30 @@
 //! `roll table`
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use dicemaster::{Draw, Tables};
 
 use super::flags::TableFlags;
 use super::print;
 
 pub fn run(flags: &TableFlags) -> Result<()> {
-    let tables = Tables::open(&flags.file)?;
+    let name = (!flags.name.is_empty()).then(|| flags.name.join(" "));
+    let (tables, name) = Tables::find(&flags.file, name.as_deref())?;
+    ensure!(
+        name.is_none() || !(flags.list || flags.check),
+        "--list and --check take a whole file; leave out the # and the name"
+    );
     let mut settings = flags.common.settings()?;
     flags.run.apply(&mut settings);
     if flags.list {
-        return flags.common.write(&settings, |stdout| tables.list(&settings, stdout));
+        let list = if flags.all { Tables::list_all } else { Tables::list };
+        return flags.common.write(&settings, |stdout| list(&tables, &settings, stdout));
     }
     if flags.check {
         let sound = tables.check(&settings)?;
         return print(&format!("no mistakes in {sound} table{}\n", if sound == 1 { "" } else { "s" }));
     }
     let mut draw = Draw::default();
-    draw.table = (!flags.name.is_empty()).then(|| flags.name.join(" "));
+    draw.table = name;
     draw.columns.clone_from(&flags.columns);
     draw.header = flags.header.as_deref().map(|answer| answer == "yes");
     draw.dice.clone_from(&flags.dice);

@@ -1,5 +1,6 @@
 //! Draws from the tables of a file.
 
+mod finding;
 mod listing;
 mod tables;
 

@@ -25,7 +25,11 @@ impl Tables {
     /// Reads a file. Its extension says what format it has, and `-` is standard input.
     pub fn open(path: &Path) -> Result<Self> {
         let mut reader = Reader::default();
-        Ok(Self { document: Document::open(path, &mut reader)?.into(), is_on_disk: true, reader })
+        Ok(Self::on_disk(Document::open(path, &mut reader)?, reader))
+    }
+
+    pub(super) fn on_disk(document: Document, reader: Reader) -> Self {
+        Self { document: document.into(), is_on_disk: true, reader }
     }
 
     /// Reads a text as if it were the file of that name. Its links reach only what the context supplies.

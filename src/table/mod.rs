@@ -1,6 +1,7 @@
 //! Random tables as people keep them: file → cells → shape → the chance of each row.
 
 mod cells;
+mod folder;
 mod infer;
 mod keys;
 mod names;
@@ -12,6 +13,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use cells::Cells;
+pub use folder::find as find_in_folder;
 pub use infer::{Picker, Request, Shape, View};
 use problem::{Flaw, Problem};
 pub use read::has_table_extension;
@@ -47,6 +49,21 @@ impl Table {
     fn new(name: String, layout: Layout, cells: Cells) -> Self {
         Self { name, layout, cells, surroundings: Surroundings::default() }
     }
+
+    /// As in `Old Barrow/Dangers`.
+    fn name_in_section(&self) -> String {
+        match &self.surroundings.section {
+            Some(section) => format!("{section}/{}", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    /// Whether it is a list among other things, and nothing marks it as one to roll on.
+    pub fn is_passing_list(&self) -> bool {
+        self.layout == Layout::List
+            && self.surroundings.has_neighbours
+            && self.surroundings.block_id.is_none()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +87,8 @@ enum Layout {
 pub struct Document {
     pub source: Arc<Source>,
     pub tables: Vec<Table>,
+    /// What each table is called. No two are alike.
+    names: Vec<String>,
     /// For each name in lower case, the first table that has it, and whether others do too.
     by_name: HashMap<String, (usize, bool)>,
 }
@@ -95,17 +114,16 @@ impl Document {
                 .and_modify(|(_, shared)| *shared = true)
                 .or_insert((index, false));
         }
-        if by_name.len() < tables.len() {
-            for index in names::number_twins(tables.iter_mut().map(|table| &mut table.name).collect()) {
-                by_name.insert(tables[index].name.to_lowercase(), (index, false));
-            }
-        }
+        let names = names::tell_apart(&mut tables);
         for (index, table) in tables.iter().enumerate() {
+            for name in [&table.name, &names[index]] {
+                by_name.entry(name.to_lowercase()).or_insert((index, false));
+            }
             if let Some(id) = &table.surroundings.block_id {
                 by_name.entry(format!("^{}", id.to_lowercase())).or_insert((index, false));
             }
         }
-        Self { source, tables, by_name }
+        Self { source, tables, names, by_name }
     }
 
     pub fn path(&self) -> &Path {
@@ -113,10 +131,14 @@ impl Document {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.tables.iter().map(|table| &*table.name)
+        self.names.iter().map(String::as_str)
     }
 
-    /// The table that has just this name, in any case.
+    pub fn name(&self, table: usize) -> &str {
+        &self.names[table]
+    }
+
+    /// The table that has just this name, in any case, or this `^block-id`.
     pub fn named(&self, name: &str) -> Option<Result<usize>> {
         let &(index, is_shared) = self.by_name.get(&name.trim().to_lowercase())?;
         Some(if is_shared { self.find(Some(name)) } else { Ok(index) })
@@ -136,9 +158,19 @@ impl Document {
         match (name, self.tables.len()) {
             (None, 1) => Ok(0),
             (None, count) => Err(Error::new(Problem::WhichTable(count, names::listed(self.names())))),
-            (Some(name), _) => names::find("table", name, self.names()),
+            (Some(name), _) => match self.by_name.get(&name.trim().to_lowercase()) {
+                Some(&(table, false)) => Ok(table),
+                _ => names::find("table", name, self.names())
+                    .or_else(|error| self.in_section(name).ok_or(error)),
+            },
         }
         .map_err(|error| error.concerning(self.path().display()))
+    }
+
+    /// The heading above may be given even where it is not needed.
+    fn in_section(&self, name: &str) -> Option<usize> {
+        let names: Vec<_> = self.tables.iter().map(Table::name_in_section).collect();
+        names::find("table", name, names.iter().map(String::as_str)).ok().filter(|_| name.contains('/'))
     }
 
     pub fn shape(&self, table: usize) -> Result<Shape> {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::Table;
 use super::problem::Problem;
 use crate::diagnostic::{Error, Result};
 use crate::wording::{joined, shortened, suggestion};
@@ -36,6 +37,24 @@ pub fn listed<'a>(mut names: impl Iterator<Item = &'a str>) -> String {
         0 => shown,
         more => format!("{shown}\n  and {more} more"),
     }
+}
+
+/// What each table is called. Those that share a name get the heading above, if that tells them
+/// apart, and in any case a number after their own name.
+pub fn tell_apart(tables: &mut [Table]) -> Vec<String> {
+    let mut names: Vec<String> = tables.iter().map(Table::name_in_section).collect();
+    let mut counts = HashMap::<_, usize>::new();
+    names.iter().for_each(|name| *counts.entry(name.to_lowercase()).or_default() += 1);
+    let mut is_twin = vec![false; tables.len()];
+    for twin in number_twins(tables.iter_mut().map(|table| &mut table.name).collect()) {
+        is_twin[twin] = true;
+    }
+    for ((name, table), is_twin) in names.iter_mut().zip(tables).zip(is_twin) {
+        if !is_twin || counts[&name.to_lowercase()] > 1 || table.surroundings.section.is_none() {
+            name.clone_from(&table.name);
+        }
+    }
+    names
 }
 
 /// Tells equal names apart, as `Loot (1)` and `Loot (2)`, and gives their positions.

@@ -10,6 +10,7 @@ mod limits;
 mod links;
 mod messages;
 mod misreadings;
+mod notes;
 mod odds;
 mod rolling;
 mod seeds;
