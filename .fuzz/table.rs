@@ -6,7 +6,8 @@ use common::{Head, render, settings};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [options, how, contents @ ..] = input else { return };
-    let extension = ["md", "md", "csv", "txt"][usize::from(how % 4)];
+    let extensions = ["md", "md", "csv", "txt", "html", "json", "yml", "xlsx"];
+    let extension = extensions[usize::from(how % 4 + how / 128 * 4)];
     let path = std::env::temp_dir().join(format!("table-{}.{extension}", std::process::id()));
     std::fs::write(&path, contents).unwrap();
     let (mut draw, mut settings) = (dicemaster::Draw::default(), settings(*options));

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+import xlsxwriter
 from python_peers import REAL_ROLLS, WHOLE_ROLLS
 
 Command = Sequence[str]
@@ -44,6 +45,15 @@ def file(name: str, lines: Iterable[str]) -> str:
     path = Path(scratch.name, name)
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return str(path)
+
+
+def workbook(name: str, rows: Iterable[Sequence[str]]) -> str:
+    path = str(Path(scratch.name, name))
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    return path
 
 
 def beside_numpy(roll: str) -> list[str]:
@@ -158,6 +168,7 @@ def files() -> None:
     listed, hundred = file("list.txt", entries(100)), file("table.md", keyed(100))
     small, large = (file(f"rows{count}.md", keyed(count)) for count in (20_000, 200_000))
     linked = file("linked.md", ["# Top", "- {2d6 x 10} gp and [[Thing]]", "- 1d4+1 rats", "# Thing", *(f"- {entry}" for entry in entries(100))])
+    book = workbook("book.xlsx", [["d20000", "Result"], *([f"{2 * row + 1}-{2 * row + 2}", entry] for row, entry in enumerate(entries(10_000)))])
     shuf = ["shuf", "-r", "-n", "1000000", listed]
     cases: list[tuple[str, Command, str, list[Command]]] = [
         ("A million rows of a six-column sheet", [ROLL, "sheet", *pairs, *million], "its columns alone", [[ROLL, roll, *million] for roll in columns]),
@@ -165,6 +176,7 @@ def files() -> None:
         ("A million draws from 100 keyed rows", [ROLL, "table", hundred, *million], "`shuf -r`", [shuf]),
         ("A million draws with dice and links", [ROLL, "table", linked, "top", *million], "`shuf -r`", [shuf]),
         ("Opening 1 MB of notes", [ROLL, "table", notes, "place 400."], "decoding and parsing", [[RUST_PEERS, "markdown", notes]]),
+        ("Opening a workbook of 10,000 rows", [ROLL, "table", book], "calamine alone", [[RUST_PEERS, "workbook", book]]),
         ("Opening 200,000 rows", [ROLL, "table", large], "20,000 rows", [[ROLL, "table", small]]),
     ]
 

@@ -31,6 +31,8 @@ pub const COLUMNS: usize = 1000;
 pub const MARKDOWN_PIECES: usize = 6_000_000;
 /// Tags and attributes in an HTML page.
 pub const HTML_PIECES: usize = 1_000_000;
+/// Bytes in a workbook once it is unpacked, and in the text of its cells.
+pub const WORKBOOK_BYTES: usize = 32 << 20;
 /// Keys and values in a YAML file, with its aliases written out.
 pub const YAML_NODES: usize = 250_000;
 /// Dice listed for one result.
@@ -112,6 +114,9 @@ pub enum Limit {
     #[error("an HTML page may have at most {} tags and attributes", thousands(HTML_PIECES as u64))]
     #[diagnostic(help("split it up, or save a long table as CSV"))]
     Html,
+    #[error("a workbook may take at most {} MiB once it is unpacked", WORKBOOK_BYTES >> 20)]
+    #[diagnostic(help("copy the tables to a workbook of their own, or save one as CSV"))]
+    Workbook,
     #[error("a YAML file may have at most {} keys and values, and {} MiB, with its aliases written out", thousands(YAML_NODES as u64), INPUT_BYTES >> 20)]
     #[diagnostic(help("use fewer aliases, or split it up"))]
     Yaml,

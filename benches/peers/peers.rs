@@ -4,6 +4,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::io::{BufWriter, Write};
 
+use calamine::Reader;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use pulldown_cmark::{Options, Parser};
 
@@ -52,6 +53,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             detector.feed(&bytes, true);
             let text = detector.guess(None, Utf8Detection::Allow).decode(&bytes).0;
             black_box(Parser::new_ext(&text, Options::ENABLE_TABLES).count());
+        }
+        "workbook" => {
+            black_box(calamine::open_workbook::<calamine::Xlsx<_>, _>(argument)?.worksheets());
         }
         _ => return Err("no such job".into()),
     }

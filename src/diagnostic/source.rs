@@ -15,7 +15,7 @@ enum Problem {
     #[diagnostic(help("check the name, and that it is a file"))]
     Unreadable(String, io::Error),
     #[error("{0} is not plain text")]
-    #[diagnostic(help("save it as UTF-8 text; save a workbook as CSV"))]
+    #[diagnostic(help("save it as UTF-8 text; give a workbook its ending, .xlsx or .ods"))]
     NotText(String),
 }
 

@@ -95,8 +95,8 @@ pub struct Document {
 
 impl Document {
     pub fn open(path: &Path, reader: &mut Reader) -> Result<Self> {
-        read::refuse_unsupported(path)?;
-        Self::read(reader.open(path)?)
+        let (source, tables) = read::open(path, reader)?;
+        Ok(Self::new(source.into(), tables))
     }
 
     /// The source's name says what format it has.

@@ -17,6 +17,7 @@ mod seeds;
 mod sheets;
 #[cfg(unix)]
 mod shells;
+mod table_formats;
 mod tables;
 #[cfg(unix)]
 mod terminal;

@@ -119,7 +119,7 @@ fn mistakes_in_tables() {
         &["table", "t.md"],
         &["table", "t.md", "suond"],
         &["table", "t.md", "sound", "--unique", "-n", "2"],
-        &["table", "t.xlsx"],
+        &["table", "t.xls"],
     ];
     insta::assert_snapshot!(refusals(&Folder::with("t.md", notes), commands));
 }

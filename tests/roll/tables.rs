@@ -95,7 +95,10 @@ fn a_part_of_several_names_is_refused() {
 #[test]
 fn the_list_includes_a_table_with_a_mistake() {
     let folder = notes_with_a_bad_table();
-    assert_says(&folder.output(&["table", "t.md", "--list"]), &["Old Road\td1\t1\tresult\nBad\t?\t?\tunreadable: see --check\n"]);
+    assert_says(
+        &folder.output(&["table", "t.md", "--list"]),
+        &["Old Road\td1\t1\tresult\nBad\t?\t?\tunreadable: see --check\n"],
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! CSV and TSV.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
@@ -14,9 +15,12 @@ const NONE: u8 = 0;
 
 /// Of separators that fit as well as one another, the first is taken.
 pub fn read(source: &Source, separators: &[u8], name: String) -> Result<Vec<Table>> {
-    let text = &source.text;
+    let (declared, text) = declared_separator(&source.text);
+    let skipped = source.text.len() - text.len();
     let fits = separators.iter().rev().filter_map(|&separator| Some((fit(text, separator)?, separator)));
-    let mut reader = reader(text, fits.max_by_key(|(fit, _)| *fit).map_or(NONE, |(_, separator)| separator));
+    let separator = declared.or_else(|| Some(fits.max_by_key(|(fit, _)| *fit)?.1)).unwrap_or(NONE);
+    let tidied = with_quotes_first(text, separator);
+    let mut reader = reader(&tidied, separator);
     let (mut cells, mut record, mut start) = (Cells::default(), StringRecord::new(), 0);
     let mut widths = BTreeSet::new();
     while reader
@@ -25,9 +29,11 @@ pub fn read(source: &Source, separators: &[u8], name: String) -> Result<Vec<Tabl
     {
         let end = reader.position().byte() as usize;
         let written = Span { start, end }.of(text).trim_start_matches('\n');
-        let offset = end - written.len();
+        let offset = skipped + end - written.len();
         if written.trim_end().contains('\n') && written.matches('"').count() % 2 == 1 {
-            return Err(source.locate(Error::at(Span { start: offset, end }, Problem::UnclosedQuote)));
+            return Err(
+                source.locate(Error::at(Span { start: offset, end: skipped + end }, Problem::UnclosedQuote))
+            );
         }
         // A table that was copied out of a chat or a note may still have its fence.
         if !written.starts_with("```") {
@@ -37,6 +43,50 @@ pub fn read(source: &Source, separators: &[u8], name: String) -> Result<Vec<Tabl
         start = end;
     }
     Ok(vec![Table::new(name, Layout::Spreadsheet { is_even: widths.len() <= 1 }, cells)])
+}
+
+/// The separator that a first line such as `sep=|` names, and the text after that line.
+fn declared_separator(text: &str) -> (Option<u8>, &str) {
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    match first.trim_matches('"').as_bytes() {
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, padding @ ..]
+            if padding.iter().all(|byte| byte == separator || *byte == b' ') =>
+        {
+            (Some(*separator), rest)
+        }
+        _ => (None, text),
+    }
+}
+
+/// To the parser a quote after a space is text. This moves the spaces inside the quoted cell,
+/// where they are trimmed, and leaves every row where it was.
+fn with_quotes_first(text: &str, separator: u8) -> Cow<'_, str> {
+    let ends = [char::from(separator), '\n'];
+    if separator == b' ' || !text.contains(" \"") {
+        return text.into();
+    }
+    let (mut tidied, mut rest) = (String::with_capacity(text.len()), text);
+    while !rest.is_empty() {
+        let cell = rest.trim_start_matches(' ');
+        let is_last =
+            |after: &&str| after.trim_start_matches(' ').chars().next().is_none_or(|c| ends.contains(&c));
+        if let Some(after) = cell.strip_prefix('"').and_then(after_closing_quote).filter(is_last) {
+            tidied.extend(["\"", &rest[..rest.len() - cell.len()], &cell[1..cell.len() - after.len()]]);
+            rest = after;
+        }
+        let (plain, next) = rest.split_at(rest.find(ends).map_or(rest.len(), |end| end + 1));
+        tidied.push_str(plain);
+        rest = next;
+    }
+    tidied.into()
+}
+
+fn after_closing_quote(mut text: &str) -> Option<&str> {
+    loop {
+        let after = text.split_once('"')?.1;
+        let Some(more) = after.strip_prefix('"') else { return Some(after) };
+        text = more;
+    }
 }
 
 fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
@@ -57,8 +107,9 @@ fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
 /// How many of the first rows a separator splits alike, and whether it splits the very first. A
 /// title may stand above the header, so no one line can decide. `None` if it splits too few.
 fn fit(text: &str, separator: u8) -> Option<(usize, bool)> {
+    let text = with_quotes_first(text, separator);
     let widths: Vec<_> =
-        reader(text, separator).byte_records().flatten().take(50).map(|row| row.len()).collect();
+        reader(&text, separator).byte_records().flatten().take(50).map(|row| row.len()).collect();
     let count = |wanted: usize| widths.iter().filter(|&&width| width == wanted).count();
     let alike = widths.iter().filter(|&&width| width > 1).map(|&width| count(width)).max()?;
     let titles = widths.iter().take_while(|&&width| width == 1).count();

@@ -35,6 +35,13 @@ pub fn tables(fragment: &str, offset: usize, name: &str) -> Vec<Table> {
     finder.tables
 }
 
+/// The words of a fragment, on one line.
+pub fn text(fragment: &str) -> String {
+    let mut text = Text::default();
+    tokens(fragment).for_each(|token| text.see(&token));
+    text.take()
+}
+
 fn tokens(html: &str) -> impl Iterator<Item = Token<usize>> {
     let mut emitter = DefaultEmitter::new_with_span();
     emitter.naively_switch_states(true);

@@ -1,62 +1,103 @@
 //! From a file to cells: one reader for each format.
 
 mod delimited;
+mod foundry;
 mod html;
 mod markdown;
 mod plain;
+mod workbook;
 
 use std::path::Path;
 
 use super::Table;
 use super::problem::Problem;
-use crate::diagnostic::{Error, Result, Source};
+use crate::diagnostic::{Error, Reader, Result, Source};
+use Format::{Packed, Refused, Text};
 
-/// It is given the name for a table that has none of its own.
-type Read = fn(&mut Source, String) -> Result<Vec<Table>>;
-
-const READERS: [(&[&str], Read); 4] = [
-    (&["md", "markdown"], |source, name| markdown::read(&mut source.text, name)),
-    (&["csv", "tsv", "tab"], |source, name| delimited::read(source, b"\t;,", name)),
-    (&["html", "htm"], |source, name| html::read(source, name)),
-    (&["txt"], by_contents),
-];
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+#[derive(Clone, Copy)]
+enum Format {
+    /// It is given the name for a table that has none of its own.
+    Text(fn(&mut Source, String) -> Result<Vec<Table>>),
+    Packed(fn(&[u8], &Path) -> Result<Unpacked>),
+    /// With what messages call it.
+    Refused(&'static str),
 }
 
-fn reader(path: &Path) -> Option<Read> {
-    READERS.iter().find(|(extensions, _)| extensions.contains(&&*extension(path))).map(|(_, read)| *read)
+/// Tables, and the text that messages about them point into.
+type Unpacked = (Source, Vec<Table>);
+
+const READERS: [(&[&str], Format); 11] = [
+    (&["md", "markdown"], Text(|source, name| markdown::read(&mut source.text, name))),
+    (&["csv", "tsv", "tab"], Text(|source, name| delimited::read(source, b"\t;,", name))),
+    (&["txt"], Text(by_contents)),
+    (&["html", "htm"], Text(|source, name| html::read(source, name))),
+    (&["json", "db"], Text(|source, _| foundry::json(source))),
+    (&["yml", "yaml"], Text(|source, _| foundry::yaml(source))),
+    (&["xlsx", "xlsm"], Packed(workbook::xlsx)),
+    (&["ods"], Packed(workbook::ods)),
+    (&["xls", "xlsb", "numbers"], Refused("a workbook other than .xlsx or .ods")),
+    (&["docx", "doc", "odt", "rtf", "pdf"], Refused("a word processor's document")),
+    (&["xml", "toml"], Refused("structured data")),
+];
+
+fn format(path: &Path) -> Option<Format> {
+    let extension = path.extension()?.to_string_lossy().to_lowercase();
+    READERS.iter().find(|(extensions, _)| extensions.contains(&&*extension)).map(|(_, format)| *format)
 }
 
 /// Whether a link may take this for the name of a file of tables.
 pub fn has_table_extension(path: &Path) -> bool {
-    reader(path).is_some()
+    matches!(format(path), Some(Text(_) | Packed(_)))
+}
+
+pub fn open(path: &Path, reader: &mut Reader) -> Result<Unpacked> {
+    match format(path) {
+        Some(Packed(read)) => read(&reader.bytes(path)?, path),
+        Some(Refused(what)) => Err(unsupported(what, path)),
+        Some(Text(_)) | None => {
+            let mut source = reader.open(path)?;
+            tables(&mut source).map(|tables| (source, tables))
+        }
+    }
 }
 
 pub fn tables(source: &mut Source) -> Result<Vec<Table>> {
     let path = source.path.clone().unwrap_or_default();
-    reader(&path).unwrap_or(by_contents)(
-        source,
-        path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-    )
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    match format(&path) {
+        Some(Text(read)) => read(source, name),
+        _ => by_contents(source, name),
+    }
 }
 
 fn by_contents(source: &mut Source, name: String) -> Result<Vec<Table>> {
     match &source.text {
+        text if foundry::is_json(text) => foundry::json(source),
         text if markdown::has_table(text) => markdown::read(&mut source.text, name),
         text if html::has_table(text) => html::read(source, name),
+        text if let Some(what) = text.lines().find_map(foreign_format) => {
+            Err(unsupported(what, &source.path.clone().unwrap_or_default()))
+        }
         text if plain::has_tabs_throughout(text) => delimited::read(source, b"\t", name),
         _ => Ok(plain::read(source, name)),
     }
 }
 
-pub fn refuse_unsupported(path: &Path) -> Result<()> {
-    let format = match &*extension(path) {
-        "xlsx" | "xlsm" | "xls" | "ods" | "numbers" => "a workbook",
-        "docx" | "doc" | "odt" | "rtf" | "pdf" => "a word processor's document",
-        "json" | "yaml" | "yml" | "xml" => "structured data",
-        _ => return Ok(()),
-    };
-    Err(Error::new(Problem::Unsupported(format)).concerning(path.display()))
+/// The format that a line gives away, if its lines are not entries.
+fn foreign_format(line: &str) -> Option<&'static str> {
+    let line = line.trim();
+    let is_dashes = |word: &str| word.len() > 1 && word.bytes().all(|byte| byte == b'-');
+    match line {
+        _ if line.starts_with("!import-table") => Some("a Roll20 import script"),
+        _ if line.starts_with("<?xml") => Some("XML"),
+        _ if line.starts_with("+--") && line.ends_with("-+") => Some("a table drawn as a grid"),
+        _ if line.starts_with("--") && line.contains(' ') && line.split_whitespace().all(is_dashes) => {
+            Some("a pandoc table, aligned with spaces")
+        }
+        _ => None,
+    }
+}
+
+fn unsupported(what: &'static str, path: &Path) -> Error {
+    Error::new(Problem::Unsupported(what)).concerning(path.display())
 }

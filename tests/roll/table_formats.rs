@@ -1,0 +1,152 @@
+//! Pages, workbooks, Foundry's tables and forum posts.
+
+use std::io::{Cursor, Write};
+
+use crate::folder::{Folder, assert_says};
+
+fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in parts {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// One sheet, Sky. A cell that starts with `<` is XML; style 1 is a date, and 2 a percentage.
+fn xlsx(rows: &[[&str; 2]]) -> Folder {
+    let cell = |text: &str| match text.starts_with('<') {
+        true => text.to_owned(),
+        false => format!("<c t='inlineStr'><is><t>{text}</t></is></c>"),
+    };
+    let rows: String = rows.iter().map(|row| format!("<row>{}</row>", row.map(cell).concat())).collect();
+    let link = |kind: &str, target: &str| {
+        let kind = format!("http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}");
+        format!("<Relationships><Relationship Id='a' Type='{kind}' Target='{target}'/></Relationships>")
+    };
+    Folder::with(
+        "t.xlsx",
+        zipped(&[
+            ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
+            ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/a.xml")),
+            ("xl/workbook.xml", "<workbook><sheets><sheet name='Sky' r:id='a'/></sheets></workbook>"),
+            (
+                "xl/styles.xml",
+                "<styleSheet><cellXfs><xf/><xf numFmtId='16'/><xf numFmtId='9'/></cellXfs></styleSheet>",
+            ),
+            ("xl/worksheets/a.xml", &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+        ]),
+    )
+}
+
+/// One sheet, Sky, with each row repeated so many times.
+fn ods(rows: &[(u64, &str)]) -> Folder {
+    let row = |(times, text): &(u64, &str)| {
+        let cell = format!("<table:table-cell><text:p>{text}</text:p></table:table-cell>");
+        format!("<table:table-row table:number-rows-repeated='{times}'>{cell}</table:table-row>")
+    };
+    let sheet =
+        format!("<table:table table:name='Sky'>{}</table:table>", rows.iter().map(row).collect::<String>());
+    Folder::with("t.ods", zipped(&[("content.xml", &sheet)]))
+}
+
+#[test]
+fn a_sheet_is_a_table_of_its_name() {
+    xlsx(&[["d4", "Sky"], ["1-3", "rain"], ["<c><v>4</v></c>", "sun"]])
+        .assert_shares(&["table", "t.xlsx", "sky"], &[("rain", 3), ("sun", 1)]);
+}
+
+#[test]
+fn a_percentage_is_read_as_it_is_shown() {
+    assert_says(
+        &xlsx(&[["Name", "Tax"], ["Salt", "<c s='2'><v>0.07</v></c>"]]).output(&["table", "t.xlsx"]),
+        &["7%"],
+    );
+}
+
+#[test]
+fn keys_that_became_dates_are_refused() {
+    let date = "<c s='1'><v>46025</v></c>";
+    for rows in [
+        &[["d4", "Sky"], [date, "rain"], ["4", "sun"]][..],
+        &[["Roll", "Sky"], [date, "rain"], [date, "sun"]],
+    ] {
+        assert_says(&xlsx(rows).refusal(&["table", "t.xlsx"]), &["date"]);
+    }
+}
+
+#[test]
+fn repeated_rows_all_count() {
+    ods(&[(1, "Name"), (3, "rain &amp; hail"), (1, "sun"), (1_000_000, "")])
+        .assert_shares(&["table", "t.ods", "sky"], &[("rain & hail", 3), ("sun", 1)]);
+}
+
+#[test]
+fn a_workbook_that_unpacks_to_too_much_is_refused() {
+    assert_says(&ods(&[(1 << 40, &"rain".repeat(99))]).refusal(&["table", "t.ods"]), &["32 MiB"]);
+    let large = Folder::with("t.xlsx", zipped(&[("a.xml", &" ".repeat(33 << 20))]));
+    assert_says(&large.refusal(&["table", "t.xlsx"]), &["32 MiB"]);
+}
+
+#[test]
+fn each_format_gives_its_chances() {
+    for (file, contents) in [
+        (
+            "t.html",
+            "<h2>Sky</h2><table><tr><th>d4<th>X<tr><td>1&ndash;3<td><i>rain</i><tr><td>4<td><s>fog</s>sun</table>",
+        ),
+        (
+            "t.html",
+            "<table><caption>Sky</caption><tr><td>1-3<td>rain<tr><td>4<td>sun</table><table><td colspan=2>a",
+        ),
+        (
+            "t.json",
+            r#"{"name":"Sky","results":[{"range":[1,3],"text":"<p>rain</p>"},{"range":[4,4],"text":"@UUID[a.b]{sun}"}]}"#,
+        ),
+        (
+            "t.yml",
+            "name: Sky\nformula: 1d4\nresults:\n- {range: [1, 3], name: '', description: rain}\n- {range: [4, 4], name: sun}",
+        ),
+        (
+            "t.txt",
+            "Hello.\n\nd2 Sea\n1. calm\n2. wild\n\nd4 Sky\n\n1-3. rain\n\n4. sun\n\nThanks for reading!",
+        ),
+        ("t.txt", "d2 Sea\ncalm\nwild\n\nd4 Sky\nrain\nrain\nrain\nsun"),
+        ("sky.csv", "sep=|\nd4|X\n1-3|rain\n4|sun"),
+    ] {
+        Folder::with(file, contents).assert_shares(&["table", file, "sky"], &[("rain", 3), ("sun", 1)]);
+    }
+}
+
+#[test]
+fn a_quoted_cell_may_follow_a_space() {
+    Folder::with("t.csv", "1-3, \"Cut, not deeply\"\n4, \"Run!\" she says")
+        .assert_shares(&["table", "t.csv"], &[("Cut, not deeply", 3), ("\"Run!\" she says", 1)]);
+}
+
+#[test]
+fn the_last_line_of_a_pack_with_an_id_holds() {
+    let line =
+        |id, text| format!(r#"{{"_id":"{id}","name":"Fish","results":[{{"range":[1,1],"text":"{text}"}}]}}"#);
+    let pack = [
+        line(1, "pike"),
+        line(2, "cod"),
+        line(1, "[[/r 2d1 # n]] eels"),
+        r#"{"_id":"2","$$deleted":true}"#.into(),
+    ];
+    assert_eq!(Folder::with("t.db", pack.join("\n")).output(&["table", "t.db"]), "2 (2d1) eels\n");
+}
+
+#[test]
+fn other_structured_files_are_refused_by_name() {
+    for (file, contents, name) in [
+        ("t.txt", "!import-table --Winds --show", "Roll20"),
+        ("t.txt", "{\n\"level\": 3\n}", "JSON"),
+        ("t.txt", "d2  Sky\n--  ----\n1   rain\n2   sun", "pandoc"),
+        ("t.json", "{\"name\": ", "not valid JSON"),
+        ("t.yml", "level: 3", "YAML"),
+        ("t.xlsx", "rain", "workbook"),
+    ] {
+        assert_says(&Folder::with(file, contents).refusal(&["table", file]), &[name]);
+    }
+}
