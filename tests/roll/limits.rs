@@ -68,7 +68,8 @@ fn links() {
 
 #[test]
 fn the_size_of_tables() {
-    let wide = |columns| Folder::with("t.csv", format!("{}\n{}", "a,".repeat(columns), "b,".repeat(columns)));
+    let names = |columns| (0..columns).map(|column| format!("c{column},")).collect::<String>();
+    let wide = |columns| Folder::with("t.csv", format!("{}\n{}", names(columns), "b,".repeat(columns)));
     assert_eq!(wide(1000).output(&["table", "t.csv", "--each"]).len(), 2000);
     assert_says(&wide(1001).refusal(&["table", "t.csv"]), &["1,000 columns"]);
     let entry = |bytes| Folder::with("t.txt", "x".repeat(bytes));

@@ -127,7 +127,7 @@ fn links_lead_to_other_files() {
 }
 
 #[test]
-fn a_dead_link_stays_as_written_and_warns_once() {
+fn a_dead_link_stays_as_written() {
     let run = Folder::with("t.md", "- [[Gone]] [[Gone]]").run(&["table", "t.md", "-n", "2"]);
     assert_eq!(run.stdout, "[[Gone]] [[Gone]]\n".repeat(2));
 }
