@@ -70,16 +70,26 @@ impl Table {
 enum Layout {
     /// One cell a row, and no header.
     List,
-    Pipes,
+    /// A table of a note or a page.
+    Grid(FirstRow),
     /// A key and an entry in each row, under a header whose first cell is the die, or empty. A
     /// result of the die past the last key is rolled again.
     Foundry,
     /// With whether every row has as many cells, as when a program saved it.
-    Spreadsheet {
-        is_even: bool,
-    },
+    Spreadsheet { is_even: bool },
     /// Its one cell is the line that is wrong.
     Flawed(Flaw),
+}
+
+/// What the marks of a note or a page say of a table's first row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum FirstRow {
+    /// It is marked as the header, or stands out in bold.
+    Header,
+    /// It stands under an empty header.
+    Body,
+    /// The table has no header, not even an empty one.
+    Unmarked,
 }
 
 /// The tables of one file.

@@ -4,15 +4,15 @@ use super::die::{is_all_about_rolling, is_just_a_die};
 use super::{key_columns, weights};
 use crate::syntax::mentions_dice;
 use crate::table::cells::{Cells, Row};
-use crate::table::{Layout, keys};
+use crate::table::{FirstRow, Layout, keys};
 
 /// Whether the first thing in a row is a key.
 pub fn is_keyed(row: Row) -> bool {
     row.filled().next().and_then(keys::extent).is_some()
 }
 
-/// Whether the first of these rows names the columns. `text` is that of their file.
-pub fn comes_first<'a>(mut rows: impl Iterator<Item = Row<'a>> + Clone, layout: Layout, text: &str) -> bool {
+/// Whether the first of these rows names the columns.
+pub fn comes_first<'a>(mut rows: impl Iterator<Item = Row<'a>> + Clone, layout: Layout) -> bool {
     let Some(first) = rows.next() else { return false };
     let below = |column: usize| rows.clone().map(move |row| row.get(column));
     let heads_a_roll = || {
@@ -25,13 +25,20 @@ pub fn comes_first<'a>(mut rows: impl Iterator<Item = Row<'a>> + Clone, layout: 
         let is_amounts = |column| is_amount(first.get(column)) && below(column).all(is_amount);
         rows.clone().next().is_some() && (0..first.width).any(is_amounts)
     };
-    let stands_out = || is_bold(first, text) && !rows.clone().next().is_some_and(|next| is_bold(next, text));
+    let heads_amounts = || {
+        let is_over_amounts = |(column, cell): (usize, &str)| {
+            cell.starts_with(char::is_alphabetic) && below(column).all(is_amount)
+        };
+        rows.clone().next().is_some() && first.iter().enumerate().any(is_over_amounts)
+    };
     match layout {
         Layout::Foundry => true,
         Layout::List => false,
         _ if is_keyed(first) => false,
         Layout::Spreadsheet { .. } => !has_amounts() || heads_a_roll(),
-        _ => !is_under_empty_header(first, text) || heads_a_roll() || stands_out(),
+        Layout::Grid(FirstRow::Body) => heads_a_roll(),
+        Layout::Grid(FirstRow::Unmarked) => heads_a_roll() || heads_amounts(),
+        Layout::Grid(FirstRow::Header) | Layout::Flawed(_) => true,
     }
 }
 
@@ -42,24 +49,6 @@ fn is_amount(cell: &str) -> bool {
     number.starts_with(|c: char| c.is_ascii_digit())
         && !unit.contains(|c: char| c.is_ascii_digit())
         && !["st", "nd", "rd", "th"].iter().any(|ordinal| unit.starts_with(ordinal))
-}
-
-/// Empty rows leave no cells, so it is the line of dashes above the first row that tells.
-fn is_under_empty_header(first: Row, text: &str) -> bool {
-    let above = text.get(..first.offset).and_then(|before| before.rsplit('\n').nth(1)).unwrap_or_default();
-    above.contains('|')
-        && above.contains('-')
-        && above.chars().all(|c| c.is_whitespace() || "|-:>".contains(c))
-}
-
-fn is_bold(row: Row, text: &str) -> bool {
-    let line = text.get(row.offset..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-    let mut cells = line.split('|').map(str::trim).filter(|cell| !cell.is_empty());
-    cells.all(|cell| {
-        [("**", "**"), ("__", "__"), ("<b>", "</b>"), ("<strong>", "</strong>")]
-            .iter()
-            .any(|(open, close)| cell.starts_with(open) && cell.ends_with(close))
-    })
 }
 
 /// How many rows stand above the header.

@@ -42,8 +42,8 @@ impl Shape {
         let keyed_list = (*layout == Layout::List).then(|| list::with_keys(cells, name)).flatten();
         let is_foundry = *layout == Layout::Foundry;
         let titles = match layout {
-            Layout::Pipes | Layout::Spreadsheet { .. } if has_header == Some(false) => 0,
-            Layout::Pipes | Layout::Spreadsheet { .. } => header::count_titles(cells, *layout),
+            Layout::Grid(_) | Layout::Spreadsheet { .. } if has_header == Some(false) => 0,
+            Layout::Grid(_) | Layout::Spreadsheet { .. } => header::count_titles(cells, *layout),
             _ => keyed_list.as_ref().map_or(0, |(titles, _)| *titles),
         };
         let first = cells.row(titles);
@@ -58,8 +58,9 @@ impl Shape {
         let has_total =
             !is_foundry && width > 1 && titles + 1 < cells.len() && header::ends_with_total(cells);
         let rows = cells.rows().take(cells.len() - usize::from(has_total)).skip(titles);
+        let is_under_title = titles > 0 && matches!(layout, Layout::Grid(_));
         let is_headed =
-            || has_header.unwrap_or_else(|| header::comes_first(rows.clone(), *layout, &source.text));
+            || has_header.unwrap_or_else(|| is_under_title || header::comes_first(rows.clone(), *layout));
         let headed = match (layout, keyed_list) {
             (Layout::Flawed(flaw), _) => return refuse(first, Error::new(*flaw)),
             (_, Some((_, body))) => Headed { headers: vec!["roll".into(), String::new()], body },

@@ -233,3 +233,21 @@ fn each_is_suggested_only_until_it_is_given() {
         |each| document.shape_for(0, Some(Request { each, ..Request::default() })).unwrap().warnings;
     assert!(warnings(false)[0].contains("--each") && warnings(true).is_empty());
 }
+
+#[test]
+fn a_first_row_is_lost_only_to_evidence_of_a_header() {
+    for (file, contents) in [
+        ("t.md", "| | |\n|-|-|\n| | |\n|Lamp|5|\n|Rope|9|"),
+        ("t.md", "| | |\n|-|-|\n|<b>Item</b>|**Cost**|\n|Lamp|5|\n|Rope|9|"),
+        ("t.html", "<table><tr><th><th><tr><td>Lamp<td>5<tr><td>Rope<td>9"),
+        ("t.html", "<table><tr><th>Lamp<td>5<tr><th>Rope<td>9"),
+        ("t.html", "<table><tr><td>Item<td>Cost<tr><td>Lamp<td>5<tr><td>Rope<td>9"),
+        ("t.html", "<table><thead><tr><td>Item<td>2024<tbody><tr><td>Lamp<td>5<tr><td>Rope<td>9"),
+    ] {
+        assert_eq!(shares(file, contents), "Lamp | 5 0.5000, Rope | 9 0.5000", "{contents}");
+    }
+    for header in ["", "<tr><td><b>Item</b>"] {
+        let page = format!("<table>{header}<tr><td>Lamp<tr><td>Rope");
+        assert_eq!(shares("t.html", &page), "Lamp 0.5000, Rope 0.5000", "{page}");
+    }
+}

@@ -2,9 +2,10 @@
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
+use super::bold::BoldRows;
 use crate::diagnostic::{Error, Result, Source};
 use crate::limits::{self, Limit};
-use crate::table::{Cells, Flaw, Layout, Surroundings, Table};
+use crate::table::{Cells, FirstRow, Flaw, Layout, Surroundings, Table};
 
 pub fn has_table(text: &str) -> bool {
     text.trim_start().starts_with('<')
@@ -134,7 +135,13 @@ struct Grid {
     cells: Cells,
     row_offset: usize,
     is_in_cell: bool,
-    has_header: bool,
+    /// Whether the cell is a `<th>`, or in the `<thead>`.
+    is_header_cell: bool,
+    is_in_head: bool,
+    has_header_cells: bool,
+    /// Whether the first row has text in a cell that is no header.
+    starts_with_body: bool,
+    bold: BoldRows,
     /// Where the first cell is that spans others, or holds a table.
     merged: Option<usize>,
 }
@@ -155,11 +162,13 @@ impl Finder {
                 grid.end_row(&mut self.text);
                 grid.row_offset = offset;
             }
-            (b"thead", Some(grid)) => grid.has_header = true,
+            (b"thead", Some(grid)) => grid.is_in_head = true,
+            (b"tbody", Some(grid)) => grid.is_in_head = false,
             (name @ (b"td" | b"th"), Some(grid)) => {
                 grid.end_cell(&mut self.text);
                 grid.is_in_cell = true;
-                grid.has_header |= name == b"th" && grid.cells.len() == 0;
+                grid.is_header_cell = name == b"th" || grid.is_in_head;
+                grid.has_header_cells |= grid.is_header_cell;
                 let spans = |name: &[u8]| {
                     tag.attributes.get(name).is_some_and(|span| !matches!(span.trim_ascii(), b"" | b"1"))
                 };
@@ -176,6 +185,7 @@ impl Finder {
         match (tag, &mut self.grid) {
             (b"table", Some(_)) => self.end_table(),
             (b"caption", Some(grid)) => grid.caption = as_name(&self.text.take()),
+            (b"thead", Some(grid)) => grid.is_in_head = false,
             (b"td" | b"th", Some(grid)) => grid.end_cell(&mut self.text),
             (b"tr", Some(grid)) => grid.end_row(&mut self.text),
             (_, None) if is_block(tag) => self.end_line(tag),
@@ -209,8 +219,9 @@ impl Finder {
                 grid.cells.push_row(["<"], offset);
                 Layout::Flawed(Flaw::Html)
             }
-            None if grid.has_header => Layout::Pipes,
-            None => Layout::Spreadsheet { is_even: true },
+            None if !grid.starts_with_body || grid.bold.first_stands_out() => Layout::Grid(FirstRow::Header),
+            None if grid.has_header_cells => Layout::Grid(FirstRow::Body),
+            None => Layout::Grid(FirstRow::Unmarked),
         };
         let name = if grid.caption.is_empty() { self.name.clone() } else { grid.caption };
         let section =
@@ -229,8 +240,10 @@ impl Finder {
 
 impl Grid {
     fn end_cell(&mut self, text: &mut Text) {
-        let cell = text.take();
+        let (has_ordinary_words, cell) = (text.has_ordinary_words, text.take());
         if std::mem::take(&mut self.is_in_cell) {
+            self.bold.note_cell(self.cells.len(), has_ordinary_words);
+            self.starts_with_body |= self.cells.len() == 0 && !self.is_header_cell && !cell.is_empty();
             self.cells.push(&cell);
             (text.bold_depth, text.hidden_depth) = (0, 0);
         }

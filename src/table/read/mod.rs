@@ -1,5 +1,6 @@
 //! From a file to cells: one reader for each format.
 
+mod bold;
 mod delimited;
 mod foundry;
 mod html;

@@ -10,11 +10,12 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::bold::BoldRows;
 use super::html;
 use crate::diagnostic::{Error, Result};
 use crate::limits::{self, Limit};
 use crate::table::keys::{Key, split_key};
-use crate::table::{Cells, Flaw, Layout, Table};
+use crate::table::{Cells, FirstRow, Flaw, Layout, Table};
 use outline::Outline;
 use text::Text;
 
@@ -63,6 +64,8 @@ struct Finder<'a> {
 struct Pipes {
     cells: Cells,
     is_past_header: bool,
+    has_header: bool,
+    bold: BoldRows,
     last_cell_end: usize,
     /// The first row that has more cells than the header, which the parser drops.
     overfull_row: Option<usize>,
@@ -152,11 +155,13 @@ impl Finder<'_> {
         match (tag, &mut self.table, &mut self.list) {
             (TagEnd::TableCell, Some(table), _) => {
                 table.cells.push(&self.text.finished());
+                table.bold.note_cell(table.cells.len(), self.text.has_ordinary_words);
                 table.last_cell_end = range.end;
                 self.text.clear();
             }
             (TagEnd::TableHead | TagEnd::TableRow, Some(table), _) => {
                 table.cells.end_row(range.start);
+                table.has_header |= !table.is_past_header && table.cells.len() > 0;
                 table.is_past_header = true;
                 let dropped = self.source.get(table.last_cell_end..range.end).unwrap_or_default();
                 if dropped.contains(|c: char| c != '|' && !c.is_whitespace()) {
@@ -164,11 +169,14 @@ impl Finder<'_> {
                 }
             }
             (TagEnd::Table, table @ Some(_), _) => {
-                let Pipes { cells, overfull_row, item, .. } = table.take().unwrap_or_default();
+                let Pipes { cells, overfull_row, item, has_header, bold, .. } =
+                    table.take().unwrap_or_default();
+                let first_row =
+                    if has_header || bold.first_stands_out() { FirstRow::Header } else { FirstRow::Body };
                 self.text.plain = item;
                 match overfull_row {
                     Some(offset) => self.flawed(Flaw::WideRow, offset),
-                    None => self.found(Layout::Pipes, cells),
+                    None => self.found(Layout::Grid(first_row), cells),
                 }
                 self.take_block_id(range);
             }

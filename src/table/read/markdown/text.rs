@@ -9,8 +9,7 @@ use super::code;
 use super::mask::unmasked;
 
 /// Any other word in angle brackets is likelier to be the writer's own text.
-const HTML_TAGS: [&str; 13] =
-    ["a", "b", "code", "em", "font", "i", "ins", "mark", "small", "span", "strong", "u", "ul"];
+const HTML_TAGS: [&str; 11] = ["a", "code", "em", "font", "i", "ins", "mark", "small", "span", "u", "ul"];
 
 /// The id in Obsidian's `^block-id`.
 pub fn block_id(word: &str) -> Option<&str> {
@@ -27,6 +26,8 @@ pub struct Text {
     /// For each emphasis that is open, whether its marks are really arithmetic.
     emphases: Vec<bool>,
     bold_depth: usize,
+    /// HTML's, which may never be closed.
+    bold_tags: usize,
     struck_depth: usize,
     /// Whether something was left out just before this place.
     is_after_gap: bool,
@@ -38,7 +39,7 @@ impl Text {
     pub fn clear(&mut self) {
         self.plain.clear();
         (self.has_ordinary_words, self.is_after_gap) = (false, false);
-        (self.struck_depth, self.script_start) = (0, None);
+        (self.bold_tags, self.struck_depth, self.script_start) = (0, 0, None);
     }
 
     /// Takes in an event, if that is part of a line.
@@ -97,8 +98,8 @@ impl Text {
                 self.plain.push(' ');
             }
         }
-        self.has_ordinary_words =
-            self.has_ordinary_words || (self.bold_depth == 0 && !matches!(text.trim(), "" | ":"));
+        self.has_ordinary_words = self.has_ordinary_words
+            || (self.bold_depth + self.bold_tags == 0 && !matches!(text.trim(), "" | ":"));
         self.plain.push_str(text);
     }
 
@@ -125,6 +126,8 @@ impl Text {
             "del" | "s" | "strike" => self.strike(!html.starts_with("</")),
             "sup" | "sub" if html.starts_with("</") => self.end_script(),
             "sup" | "sub" => self.script_start = Some(self.plain.len()),
+            "b" | "strong" if html.starts_with("</") => self.bold_tags = self.bold_tags.saturating_sub(1),
+            "b" | "strong" => self.bold_tags += 1,
             name if name == "img" || html.starts_with("<!") => self.is_after_gap = true,
             name if HTML_TAGS.contains(&name) => {}
             _ => self.add(html),
