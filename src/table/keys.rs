@@ -29,6 +29,15 @@ impl Key {
         Self { low: value, high: value }
     }
 
+    pub fn is_followed_by(self, next: Self) -> bool {
+        match next.low.saturating_sub(self.high) {
+            1 => true,
+            // On a d66, 41 comes after 36.
+            5 => self.high > 10 && self.high % 10 == 6,
+            _ => false,
+        }
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }

@@ -117,6 +117,7 @@ impl Document {
 
     pub fn new(source: Arc<Source>, mut tables: Vec<Table>) -> Self {
         tables.retain(|table| table.cells.len() > 0);
+        infer::join_parts(&mut tables);
         let mut by_name = HashMap::new();
         for (index, table) in tables.iter().enumerate() {
             by_name

@@ -143,6 +143,7 @@ fn other_structured_files_are_refused_by_name() {
         ("t.txt", "!import-table --Winds --show", "Roll20"),
         ("t.txt", "{\n\"level\": 3\n}", "JSON"),
         ("t.txt", "d2  Sky\n--  ----\n1   rain\n2   sun", "pandoc"),
+        ("t.org", "| d2 | Sky |\n|----+-----|\n| 1 | rain |\n| 2 | sun |", "line of dashes"),
         ("t.json", "{\"name\": ", "not valid JSON"),
         ("t.yml", "level: 3", "YAML"),
         ("t.xlsx", "rain", "workbook"),

@@ -21,12 +21,7 @@ pub fn part_width(headers: &[String], body: &Cells) -> Option<usize> {
 fn keys_go_on(body: &Cells, before: usize, column: usize) -> bool {
     let last = body.column(before).filter(|cell| !cell.is_empty()).last().and_then(keys::extent);
     let first = body.column(column).next().and_then(keys::extent);
-    last.zip(first).is_some_and(|(last, first)| match first.low.saturating_sub(last.high) {
-        1 => true,
-        // On a d66, 41 comes after 36.
-        5 => last.high > 10 && last.high % 10 == 6,
-        _ => false,
-    })
+    last.zip(first).is_some_and(|(last, first)| last.is_followed_by(first))
 }
 
 /// Puts the parts under one another.

@@ -5,6 +5,7 @@ mod folds;
 mod header;
 mod key_columns;
 mod list;
+mod parts;
 mod picker;
 mod row_keys;
 mod shape;
@@ -13,6 +14,7 @@ mod tests;
 mod view;
 mod weights;
 
+pub use parts::join as join_parts;
 pub use picker::Picker;
 pub use shape::Shape;
 pub use view::{Request, View};

@@ -97,6 +97,12 @@ fn every_shape_of_one_table_rolls_alike() {
         ("t.md", "> |d4|Find|\n> |-|-|\n> |1-3|<b>Rope</b>|\n> |4|`Lamp`|"),
         ("t.md", "1. Rope\n1. Rope\n\n1. Rope\n1. Lamp"),
         ("t.md", "1. Lamp\n2-4. Rope"),
+        ("t.md", "|Roll|Find|\n|-|-|\n|1-3|Rope|\n\n\\page\n\n|Roll|Find|\n|-|-|\n|4|Lamp|"),
+        (
+            "t.html",
+            "<table><tr><th>d4<th>X<th>d4<th>X<tr><td>1<td>Rope<td>4<td>Lamp<tr><td>2-3<td>Rope<td colspan=2>",
+        ),
+        ("t.txt", "d4\nFind\n1-3\nRope\n4\nLamp"),
         ("t.md", "1. Lamp\n\n2-3. Rope\n4. Rope\n\n3-5 players is best."),
         ("t.md", "1-2. Rope\n3. Rope\n\n4. Lamp"),
         ("t.md", "1. Rope\n2-3 Rope\n4. Lamp"),

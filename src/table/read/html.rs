@@ -144,6 +144,8 @@ struct Grid {
     bold: BoldRows,
     /// Where the first cell is that spans others, or holds a table.
     merged: Option<usize>,
+    /// Where a cell spans columns, which does no harm if the rest of its row is empty.
+    filler: Option<usize>,
 }
 
 impl Finder {
@@ -172,8 +174,10 @@ impl Finder {
                 let spans = |name: &[u8]| {
                     tag.attributes.get(name).is_some_and(|span| !matches!(span.trim_ascii(), b"" | b"1"))
                 };
-                if spans(b"colspan") || spans(b"rowspan") {
+                if spans(b"rowspan") {
                     grid.merged.get_or_insert(offset);
+                } else if spans(b"colspan") {
+                    grid.filler.get_or_insert(offset);
                 }
             }
             (name, None) if is_block(name) => self.end_line(b"p"),
@@ -244,6 +248,7 @@ impl Grid {
         if std::mem::take(&mut self.is_in_cell) {
             self.bold.note_cell(self.cells.len(), has_ordinary_words);
             self.starts_with_body |= self.cells.len() == 0 && !self.is_header_cell && !cell.is_empty();
+            self.merged = self.merged.or(self.filler.filter(|_| !cell.is_empty()));
             self.cells.push(&cell);
             (text.bold_depth, text.hidden_depth) = (0, 0);
         }
@@ -251,6 +256,7 @@ impl Grid {
 
     fn end_row(&mut self, text: &mut Text) {
         self.end_cell(text);
+        self.filler = None;
         self.cells.end_row(self.row_offset);
     }
 }

@@ -20,7 +20,8 @@ use outline::Outline;
 use text::Text;
 
 pub fn has_table(text: &str) -> bool {
-    text.contains('|') && text.lines().any(lines::is_rule)
+    let is_row = |line: &&str| line.starts_with('|') && line.trim_end().ends_with('|');
+    text.contains('|') && (text.lines().any(lines::is_rule) || text.lines().filter(is_row).count() > 1)
 }
 
 /// `name` is for tables that have no heading above them.
