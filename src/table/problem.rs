@@ -37,6 +37,11 @@ pub enum Problem {
         "write 7, 2-10, 11,12, 10+ or 1 or less; if a spreadsheet made a date of it, format the column as text"
     ))]
     BadKey(String),
+    #[error("`{0}` seems to be a key that a spreadsheet turned into a date")]
+    #[diagnostic(help(
+        "format the column as text and type the keys again; if these are dates, give them a header"
+    ))]
+    DateKey(String),
     #[error("this row has no key")]
     #[diagnostic(help("give it one, or a dash if it cannot come up"))]
     MissingKey,
@@ -100,6 +105,9 @@ pub enum Flaw {
     #[error("this list stands between two rows of a numbered one")]
     #[diagnostic(help("join it to the row above, or put it under a heading of its own and link to it"))]
     SubList,
+    #[error("this formula has no saved value")]
+    #[diagnostic(help("open the workbook in a spreadsheet program, and save it again"))]
+    Formula,
     #[error("Markdown does not take this for a table")]
     #[diagnostic(help("put a line of dashes under the header, with as many cells as that has"))]
     Rule,

@@ -70,9 +70,26 @@ fn keys_that_became_dates_are_refused() {
     for rows in [
         &[["d4", "Sky"], [date, "rain"], ["4", "sun"]][..],
         &[["Roll", "Sky"], [date, "rain"], [date, "sun"]],
+        &[[date, "rain"], [date, "sun"]],
+        &[["Coast", "Sky"], [date, "rain"], ["2026-04-06", "sun"]],
+        &[["Coast", "Sky"], ["Jan-50", "rain"], ["51-100", "sun"]],
     ] {
         assert_says(&xlsx(rows).refusal(&["table", "t.xlsx"]), &["date"]);
     }
+}
+
+#[test]
+fn dates_under_a_header_are_entries() {
+    xlsx(&[["Day", "Feast"], ["1-May", "Maypole"], ["31-Oct", "Lanterns"]])
+        .assert_shares(&["table", "t.xlsx"], &[("1-May\tMaypole", 1), ("31-Oct\tLanterns", 1)]);
+}
+
+#[test]
+fn a_formula_needs_a_saved_value() {
+    let with = |cell| xlsx(&[["d1", "Sky"], ["1", cell]]);
+    assert_says(&with("<c><f>A1*2</f><v/></c>").refusal(&["table", "t.xlsx"]), &["no saved value", "=A1*2"]);
+    xlsx(&[["Sky", "<c/>"], ["<c><f>1+1</f><v>2</v></c>", "<c t='str'><f>T(1)</f><v></v></c>"]])
+        .assert_shares(&["table", "t.xlsx"], &[("2", 1)]);
 }
 
 #[test]

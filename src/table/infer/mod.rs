@@ -1,5 +1,6 @@
 //! From cells to rows and their chances. All guessing about a table is done here.
 
+mod dates;
 mod die;
 mod folds;
 mod header;

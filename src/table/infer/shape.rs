@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Request, folds, header, key_columns, list};
+use super::{Request, dates, folds, header, key_columns, list};
 use crate::diagnostic::Place;
 use crate::diagnostic::Source;
 use crate::diagnostic::{Error, Result};
@@ -55,6 +55,10 @@ impl Shape {
         if width.saturating_mul(cells.len()) > limits::HELD_ENTRIES {
             return refuse(first, Error::new(Limit::Entries));
         }
+        let is_spreadsheet = matches!(layout, Layout::Spreadsheet { .. });
+        if let Some(row) = is_spreadsheet.then(|| dates::among_keys(cells)).flatten() {
+            return refuse(row, Error::new(Problem::DateKey(row.get(0).into())));
+        }
         let has_total =
             !is_foundry && width > 1 && titles + 1 < cells.len() && header::ends_with_total(cells);
         let rows = cells.rows().take(cells.len() - usize::from(has_total)).skip(titles);
@@ -96,7 +100,7 @@ impl Shape {
         let title = lone_header.map(String::as_str).or(above.last()).unwrap_or(name).to_owned();
         let key_columns =
             if is_foundry { vec![0] } else { key_columns::find(&headers, &body, mentions_dice(&title)) };
-        let is_doubtful = matches!(layout, Layout::Spreadsheet { .. })
+        let is_doubtful = is_spreadsheet
             && has_header.is_none()
             && key_columns.is_empty()
             && header::is_doubtful(&headers, name);

@@ -11,7 +11,7 @@ use zip::ZipArchive;
 
 use crate::diagnostic::{Error, Result, Source};
 use crate::limits::{self, Limit};
-use crate::table::{Cells, Layout, Table};
+use crate::table::{Cells, Flaw, Layout, Table};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[error("this workbook cannot be read: {0}")]
@@ -102,6 +102,16 @@ impl Sheets {
             self.text.push('\n');
             self.row_offset = self.text.len();
         }
+    }
+
+    /// In place of the rows so far, a table that is refused with `line`.
+    fn refuse_sheet(&mut self, name: String, flaw: Flaw, line: &str) -> Result<()> {
+        self.end_row();
+        self.cells = Cells::default();
+        self.push(0, line)?;
+        self.end_row();
+        self.tables.push(Table::new(name, Layout::Flawed(flaw), std::mem::take(&mut self.cells)));
+        Ok(())
     }
 
     fn end_sheet(&mut self, name: String) {

@@ -7,6 +7,7 @@ use calamine::{DataRef, Reader, SheetType, Xlsx};
 
 use super::{Sheets, broken, date};
 use crate::diagnostic::Result;
+use crate::table::Flaw;
 
 pub fn read(bytes: &[u8], sheets: &mut Sheets) -> Result<()> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(broken)?;
@@ -15,21 +16,37 @@ pub fn read(bytes: &[u8], sheets: &mut Sheets) -> Result<()> {
             continue;
         }
         let mut reader = workbook.worksheet_cells_reader(&sheet.name).map_err(broken)?;
-        let mut last_row = 0;
+        let (mut last_row, mut has_empty_cells) = (0, false);
         while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(broken)? {
             let (row, column) = cell.get_position();
             if std::mem::replace(&mut last_row, row) != row {
                 sheets.end_row();
             }
+            has_empty_cells |= *cell.get_value() == DataRef::Empty;
             let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
             sheets.push(
                 column as usize,
                 &shown(cell.get_value(), format.map_or("", |format| &format.format_code)),
             )?;
         }
-        sheets.end_sheet(sheet.name);
+        drop(reader);
+        match has_empty_cells.then(|| unsaved_formula(&mut workbook, &sheet.name)).transpose()?.flatten() {
+            Some(formula) => sheets.refuse_sheet(sheet.name, Flaw::Formula, &format!("={formula}"))?,
+            None => sheets.end_sheet(sheet.name),
+        }
     }
     Ok(())
+}
+
+/// A script that writes a workbook leaves its formulas for a spreadsheet program to work out.
+fn unsaved_formula(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Option<String>> {
+    let mut reader = workbook.worksheet_cells_reader(sheet).map_err(broken)?;
+    while let Some(cell) = reader.next_cell_with_formula().map_err(broken)? {
+        if cell.value == DataRef::Empty && cell.formula.is_some() {
+            return Ok(cell.formula);
+        }
+    }
+    Ok(None)
 }
 
 fn shown<'a>(value: &'a DataRef, format: &str) -> Cow<'a, str> {
