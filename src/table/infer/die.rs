@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::syntax::{MINUS_SIGNS, is_expression, is_traveller_die, mentions_dice};
 use crate::table::keys::Key;
 use crate::table::problem::Problem;
+use crate::wording::shortened;
 
 /// Spells out what only a table can leave unsaid: `2D` is `2D6`, `W6` is `d6`, and `d66` is `dd66`.
 pub fn in_notation(text: &str) -> String {
@@ -57,6 +58,19 @@ fn die_in_word(word: &str) -> Option<String> {
     is_expression(die).then(|| die.into())
 }
 
+/// Whether the words after a die start as `with advantage` or `and drop the lowest` do.
+fn says_to_choose(after: &[&str]) -> bool {
+    let words = after.iter().take(5).map(|word| word.trim_end_matches('.').to_lowercase());
+    let words = Vec::from_iter(words.filter(|word| !matches!(&**word, "and" | "the" | "twice")));
+    match Vec::from_iter(words.iter().map(String::as_str))[..] {
+        ["with" | "at", "advantage" | "disadvantage", ..] => true,
+        [_, "highest" | "lowest" | "higher" | "lower", ..] => {
+            ["drop", "keep", "tak", "us"].iter().any(|verb| words[0].starts_with(verb))
+        }
+        _ => false,
+    }
+}
+
 /// The roll that a heading names among its words, if it names one.
 pub fn in_heading(heading: &str) -> Result<Option<String>, Problem> {
     if !mentions_dice(heading) {
@@ -70,7 +84,7 @@ pub fn in_heading(heading: &str) -> Result<Option<String>, Problem> {
     let Some(first) = words.iter().position(|word| mentions_dice(word)) else { return Ok(None) };
     let roll = match roll_at(&words, first).map(|(roll, taken)| (roll, &words[taken.end..])) {
         _ if first > 0 && words[first - 1].ends_with('+') => None,
-        Some((_, [next, ..])) if next.starts_with('+') => None,
+        Some((_, rest @ [next, ..])) if next.starts_with('+') || says_to_choose(rest) => None,
         Some((roll, rest)) => rest.iter().all(|word| !mentions_dice(word) || *word == roll).then_some(roll),
         None => die_in_word(words[first]),
     };
@@ -103,11 +117,11 @@ pub fn in_header(header: &str) -> Result<Option<String>, Problem> {
 }
 
 /// The rolls that a line of prose names, in order.
-pub fn in_prose(line: &str) -> Vec<String> {
+pub fn in_prose(line: &str) -> Result<Vec<String>, Problem> {
     /// Each takes work to try, and no sentence has more.
     const MOST: usize = 12;
     if !mentions_dice(line) {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let text = in_notation(line);
     let (words, mut rolls, mut next) = (words(&text), Vec::new(), 0);
@@ -115,10 +129,13 @@ pub fn in_prose(line: &str) -> Vec<String> {
         if first >= next {
             let roll = roll_at(&words, first);
             next = roll.as_ref().map_or(next, |(_, taken)| taken.end);
+            if roll.is_some() && !words[next - 1].ends_with('.') && says_to_choose(&words[next..]) {
+                return Err(Problem::UnclearDie(shortened(line, 100).into()));
+            }
             rolls.extend(roll.map(|(roll, _)| roll).or_else(|| die_in_word(words[first])));
         }
     }
-    rolls
+    Ok(rolls)
 }
 
 /// Whether a cell holds a die, and says no more than to roll it.

@@ -63,17 +63,18 @@ pub fn with_own_die(view: &View, column: usize) -> Result<(RowKeys, String)> {
         read_zero_as_top(&mut keys, named);
         die::for_keys(named, extent(&keys).unwrap_or(Key::ALL)).map(|die| (keys, die))
     };
-    let above = die::in_prose(&view.shape.line_above);
     let read = match (view.named_die()?, extent(&written)) {
         (Some(named), _) => read_for(Some(&named)),
         (None, Some(Key { low, high })) if view.shape.layout == Layout::Foundry => {
             Ok((written, die::between(low, high)))
         }
-        _ if above.is_empty() => read_for(None),
-        _ => above
-            .iter()
-            .find_map(|die| read_for(Some(die)).ok().filter(|(keys, die)| fits(die, keys)))
-            .ok_or_else(|| Problem::UnfitDie(above.join(" or "))),
+        _ => die::in_prose(&view.shape.line_above).and_then(|above| match above.is_empty() {
+            true => read_for(None),
+            false => above
+                .iter()
+                .find_map(|die| read_for(Some(die)).ok().filter(|(keys, die)| fits(die, keys)))
+                .ok_or_else(|| Problem::UnfitDie(above.join(" or "))),
+        }),
     };
     read.map_err(|problem| view.shape.header.error(&view.shape.headers[column], problem))
 }

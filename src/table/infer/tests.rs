@@ -126,6 +126,8 @@ fn every_shape_of_one_table_rolls_alike() {
         ("t.csv", "Finds\nWEIGHT; Item\n0,75; Rope\n0,25; Lamp"),
         ("t.csv", "```csv\nLoot,Odds\nItem,Weight\nRope,3.0E+00\nLamp,1\nTotal,4\n```"),
         ("t.tsv", "d4,Find\n1-3,Rope\n4,Lamp"),
+        ("t.csv", "Item,Probability\nRope,75%\nLamp,25%"),
+        ("t.md", "Not 1d4.\n\nRoll 2d2 - 1, and be\nquick.\n\n|Roll|Find|\n|-|-|\n|1-2|Rope|\n|3|Lamp|"),
         ("t.csv", "Item\nRope\nRope\nRope\nLamp"),
         ("t.tsv", "Item\tWeight\r\nRope\t75%\r\nLamp\t25%\r\nMap\t0\r\n"),
     ];
@@ -255,5 +257,15 @@ fn a_first_row_is_lost_only_to_evidence_of_a_header() {
     for header in ["", "<tr><td><b>Item</b>"] {
         let page = format!("<table>{header}<tr><td>Lamp<tr><td>Rope");
         assert_eq!(shares("t.html", &page), "Lamp 0.5000, Rope 0.5000", "{page}");
+    }
+}
+
+#[test]
+fn a_die_above_is_refused_if_words_change_it() {
+    for above in
+        ["Roll d6 with advantage.", "Roll a d6 twice and take the lower.", "# Mood (d6, drop lowest)"]
+    {
+        let table = document("t.md", &format!("{above}\n\n|Roll|X|\n|-|-|\n|1-3|a|\n|4-6|b|"));
+        assert!(described(&table, None).contains("not certain"), "{above}");
     }
 }

@@ -18,7 +18,7 @@ pub fn says_weight(header: &str) -> bool {
 }
 
 fn says_chance(header: &str) -> bool {
-    words(header).eq(["chance"]) || words(header).eq(["chances"]) || header == "%"
+    ["chance", "chances", "probability"].iter().any(|name| words(header).eq([*name])) || header == "%"
 }
 
 /// Whether a column is named for chances, and holds numbers that are not the keys of a d100.

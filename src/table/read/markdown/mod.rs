@@ -146,6 +146,7 @@ impl Finder<'_> {
                 self.text.clear();
                 (self.text_offset, self.is_broken_table) = (offset, false);
                 self.is_in_heading = *tag != Tag::Paragraph;
+                self.outline.end_paragraph();
             }
             (Tag::CodeBlock(_), None) => self.prose(""),
             _ => {}
@@ -202,7 +203,10 @@ impl Finder<'_> {
                 self.take_name(level as usize);
                 self.text.clear();
             }
-            (TagEnd::Paragraph | TagEnd::Heading(_), ..) => self.end_line(range.end),
+            (TagEnd::Paragraph | TagEnd::Heading(_), ..) => {
+                self.end_line(range.end);
+                self.outline.end_paragraph();
+            }
             _ => {}
         }
     }

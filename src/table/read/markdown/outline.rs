@@ -17,6 +17,7 @@ pub struct Outline {
     section_has_prose: bool,
     file_has_prose: bool,
     line_above: String,
+    is_in_paragraph: bool,
     /// Whether the last thing to go by was a table.
     is_after_table: bool,
 }
@@ -39,7 +40,17 @@ impl Outline {
 
     pub fn prose(&mut self, line: &str) {
         (self.section_has_prose, self.file_has_prose, self.is_after_table) = (true, true, false);
-        line.trim().clone_into(&mut self.line_above);
+        if std::mem::replace(&mut self.is_in_paragraph, true) && !self.line_above.is_empty() {
+            self.line_above.push(' ');
+        } else {
+            self.line_above.clear();
+        }
+        self.line_above.push_str(line.trim());
+    }
+
+    /// The lines of one paragraph count as one, for prose is often wrapped.
+    pub fn end_paragraph(&mut self) {
+        self.is_in_paragraph = false;
     }
 
     pub fn table(&mut self, layout: Layout, cells: Cells) {
@@ -55,6 +66,7 @@ impl Outline {
     pub fn html_table(&mut self, Table { name, layout, cells, surroundings, .. }: Table) {
         if !surroundings.line_above.is_empty() {
             self.prose(&surroundings.line_above);
+            self.end_paragraph();
         }
         let has_name = !name.is_empty();
         self.headings.extend(has_name.then_some((BOLD_LINE, name)));
