@@ -9,7 +9,8 @@ fn entry(note: &str) -> String {
 #[test]
 fn taking_marks_off_neither_joins_nor_loses_text() {
     for (written, printed) in [
-        ("2d1<sup>1</sup> gp", "2 (2d1)[1] gp"),
+        ("2d1<sup>1</sup> gp", "2 (2d1) ¹ gp"),
+        ("10<sup>3</sup> drops of H<sub>2</sub>O<sup>a</sup>", "10³ drops of H₂O[a]"),
         ("the 1<sup>st</sup> door", "the 1st door"),
         ("{(d1)~(d1)} rats, {(d1)~(d1)} bat", "1 rats, 1 bat"),
         ("{(d1)*(d1+1)} and {(d1)*(d1+2)}", "2 and 3"),

@@ -168,3 +168,9 @@ fn other_structured_files_are_refused_by_name() {
         assert_says(&Folder::with(file, contents).refusal(&["table", file]), &[name]);
     }
 }
+
+#[test]
+fn a_footnote_on_a_page_stays_apart_from_its_dice() {
+    let page = Folder::with("t.html", "<table><tr><td>2d1<sup>1</sup> gp, 2d1<sup>a</sup> sp");
+    assert_eq!(page.output(&["table", "t.html"]), "2 (2d1) ¹ gp, 2 (2d1)[a] sp\n");
+}

@@ -3,6 +3,7 @@
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use super::bold::BoldRows;
+use super::script::Script;
 use crate::diagnostic::{Error, Result, Source};
 use crate::limits::{self, Limit};
 use crate::table::{Cells, FirstRow, Flaw, Layout, Surroundings, Table};
@@ -70,8 +71,7 @@ struct Text {
     has_ordinary_words: bool,
     bold_depth: usize,
     hidden_depth: usize,
-    /// A raised or lowered number must not run into the number before it.
-    is_set_apart: bool,
+    script: Option<Script>,
 }
 
 impl Text {
@@ -81,9 +81,6 @@ impl Text {
             Token::EndTag(tag) => self.tag(&tag.name, -1),
             Token::String(text) if self.hidden_depth == 0 => {
                 let text = String::from_utf8_lossy(text);
-                if std::mem::take(&mut self.is_set_apart) && text.starts_with(|c: char| c.is_ascii_digit()) {
-                    self.words.push(' ');
-                }
                 self.has_ordinary_words |= self.bold_depth == 0 && text.contains(char::is_alphanumeric);
                 self.words.push_str(&text);
             }
@@ -97,7 +94,8 @@ impl Text {
             b"script" | b"style" | b"title" | b"template" | b"s" | b"del" | b"strike" => {
                 self.hidden_depth = self.hidden_depth.saturating_add_signed(step)
             }
-            b"sup" | b"sub" => self.is_set_apart = true,
+            b"sup" | b"sub" if step > 0 => self.script = Some(Script::start(&self.words, name == b"sup")),
+            b"sup" | b"sub" => self.end_script(),
             b"li" if step > 0 => {
                 self.words.truncate(self.words.trim_end().len());
                 let has_stop = self.words.is_empty() || self.words.ends_with([':', '.', ',', ';']);
@@ -108,7 +106,14 @@ impl Text {
         }
     }
 
+    fn end_script(&mut self) {
+        if let Some(script) = self.script.take() {
+            script.end(&mut self.words);
+        }
+    }
+
     fn take(&mut self) -> String {
+        self.end_script();
         let line = self.words.split_whitespace().collect::<Vec<_>>().join(" ");
         self.words.clear();
         self.has_ordinary_words = false;

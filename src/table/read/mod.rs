@@ -6,6 +6,7 @@ mod foundry;
 mod html;
 mod markdown;
 mod plain;
+mod script;
 mod workbook;
 
 use std::path::Path;

@@ -7,6 +7,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::code;
 use super::mask::unmasked;
+use crate::table::read::script::Script;
 
 /// Any other word in angle brackets is likelier to be the writer's own text.
 const HTML_TAGS: [&str; 11] = ["a", "code", "em", "font", "i", "ins", "mark", "small", "span", "u", "ul"];
@@ -31,15 +32,14 @@ pub struct Text {
     struck_depth: usize,
     /// Whether something was left out just before this place.
     is_after_gap: bool,
-    /// Where a superscript or a subscript starts.
-    script_start: Option<usize>,
+    script: Option<Script>,
 }
 
 impl Text {
     pub fn clear(&mut self) {
         self.plain.clear();
         (self.has_ordinary_words, self.is_after_gap) = (false, false);
-        (self.bold_tags, self.struck_depth, self.script_start) = (0, 0, None);
+        (self.bold_tags, self.struck_depth, self.script) = (0, 0, None);
     }
 
     /// Takes in an event, if that is part of a line.
@@ -109,23 +109,16 @@ impl Text {
         source[..marks.start].ends_with(is_digit) && source[marks.end..].starts_with(is_digit)
     }
 
-    /// Brackets keep a footnote apart from the number before it: `2d6[1]`.
-    fn end_script(&mut self) {
-        let Some(start) = self.script_start.take() else { return };
-        if self.plain.get(start..).is_some_and(|script| !matches!(script, "" | "st" | "nd" | "rd" | "th")) {
-            self.plain.insert(start, '[');
-            self.plain.push(']');
-        }
-    }
-
     fn inline_html(&mut self, html: &str) {
         let name = html.trim_start_matches(['<', '/']).split([' ', '/', '>']).next().unwrap_or_default();
         match &*name.to_ascii_lowercase() {
             "br" | "p" | "li" | "div" if self.plain.ends_with(' ') => {}
             "br" | "p" | "li" | "div" => self.plain.push(' '),
             "del" | "s" | "strike" => self.strike(!html.starts_with("</")),
-            "sup" | "sub" if html.starts_with("</") => self.end_script(),
-            "sup" | "sub" => self.script_start = Some(self.plain.len()),
+            "sup" | "sub" if html.starts_with("</") => {
+                self.script.take().into_iter().for_each(|script| script.end(&mut self.plain))
+            }
+            name @ ("sup" | "sub") => self.script = Some(Script::start(&self.plain, name == "sup")),
             "b" | "strong" if html.starts_with("</") => self.bold_tags = self.bold_tags.saturating_sub(1),
             "b" | "strong" => self.bold_tags += 1,
             name if name == "img" || html.starts_with("<!") => self.is_after_gap = true,
