@@ -9,6 +9,7 @@ use super::print;
 pub fn run(flags: &TableFlags) -> Result<()> {
     let name = (!flags.name.is_empty()).then(|| flags.name.join(" "));
     let (tables, name) = Tables::find(&flags.file, name.as_deref())?;
+    let tables = tables.with_header(flags.header.as_deref().map(|answer| answer == "yes"));
     ensure!(
         name.is_none() || !(flags.list || flags.check),
         "--list and --check take a whole file; leave out the # and the name"
@@ -26,7 +27,6 @@ pub fn run(flags: &TableFlags) -> Result<()> {
     let mut draw = Draw::default();
     draw.table = name;
     draw.columns.clone_from(&flags.columns);
-    draw.header = flags.header.as_deref().map(|answer| answer == "yes");
     draw.dice.clone_from(&flags.dice);
     draw.weight.clone_from(&flags.weight);
     (draw.each, draw.unique, draw.raw) = (flags.each, flags.unique, flags.raw);

@@ -8,7 +8,7 @@ use crate::diagnostic::{Errors, Result};
 use crate::eval::Batch;
 use crate::output::Records;
 use crate::settings::Settings;
-use crate::table::{Shape, View};
+use crate::table::{Request, Shape, View};
 use crate::wording::joined;
 
 impl Tables {
@@ -31,7 +31,7 @@ impl Tables {
         let (mut listing, mut fresh_starts) = (Vec::new(), 0);
         for (index, table) in self.document.tables.iter().enumerate() {
             let mut errors = Errors::default();
-            let shape = check_table(&mut compiler, document, index, &mut errors);
+            let shape = check_table(&mut compiler, document, index, self.header, &mut errors);
             let (is_sound, has_sound_links) = (errors.into_result().is_ok(), compiler.finish_links().is_ok());
             // A mistake in a linked table is told only once, and the next table may link there too.
             if !has_sound_links && fresh_starts < MOST_FRESH_STARTS {
@@ -85,7 +85,7 @@ impl Tables {
         self.document.require_tables()?;
         for table in 0..self.document.tables.len() {
             if !errors.is_full() {
-                check_table(&mut compiler, document, table, &mut errors);
+                check_table(&mut compiler, document, table, self.header, &mut errors);
             }
         }
         errors.note(compiler.finish_links());
@@ -94,8 +94,16 @@ impl Tables {
 }
 
 /// Compiles every way to roll on a table, as rolling would.
-fn check_table(compiler: &mut Compiler, document: usize, table: usize, errors: &mut Errors) -> Option<Shape> {
-    let shape = errors.note(compiler.shape(document, table))?;
+fn check_table(
+    compiler: &mut Compiler,
+    document: usize,
+    table: usize,
+    header: Option<bool>,
+    errors: &mut Errors,
+) -> Option<Shape> {
+    // Every column is looked at, so there is no call to suggest `--each`.
+    let request = Request { header, each: true, ..Request::default() };
+    let shape = errors.note(compiler.shape_for(document, table, Some(request)))?;
     let views = errors.note(shape.every_view().map_err(|error| error.concerning(&shape.name)));
     for (view, earlier) in views.iter().flatten().zip(0..) {
         let has_room = earlier == 0 || errors.note(compiler.grow(shape.size())).is_some();

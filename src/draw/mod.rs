@@ -19,8 +19,6 @@ pub struct Draw {
     pub dice: Option<String>,
     /// The column that says how likely each row is.
     pub weight: Option<String>,
-    /// Whether the first row names the columns. By default, the table's own evidence decides.
-    pub header: Option<bool>,
     /// Whether each column gets a roll of its own.
     pub each: bool,
     /// Whether a row that was drawn is removed.

@@ -13,10 +13,11 @@ use crate::record_run::RecordRun;
 use crate::settings::Settings;
 use crate::table::{Document, Request, View};
 
-/// The random tables in a Markdown, CSV, TSV or plain text file.
+/// The random tables in a note, a spreadsheet, a page, a Foundry export or plain text.
 #[derive(Debug)]
 pub struct Tables {
     pub(super) document: Arc<Document>,
+    pub(super) header: Option<bool>,
     is_on_disk: bool,
     reader: Reader,
 }
@@ -29,13 +30,23 @@ impl Tables {
     }
 
     pub(super) fn on_disk(document: Document, reader: Reader) -> Self {
-        Self { document: document.into(), is_on_disk: true, reader }
+        Self { document: document.into(), header: None, is_on_disk: true, reader }
     }
 
     /// Reads a text as if it were the file of that name. Its links reach only what the context supplies.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let mut reader = Reader::default();
-        Ok(Self { document: Document::read(reader.supplied(name, text)?)?.into(), is_on_disk: false, reader })
+        Ok(Self {
+            document: Document::read(reader.supplied(name, text)?)?.into(),
+            header: None,
+            is_on_disk: false,
+            reader,
+        })
+    }
+
+    /// Says whether the first row of each table names its columns. By default, its own evidence decides.
+    pub fn with_header(self, header: Option<bool>) -> Self {
+        Self { header, ..self }
     }
 
     /// With the index that it has for this file.
@@ -61,7 +72,7 @@ impl Tables {
             columns: &draw.columns,
             weight: draw.weight.as_deref(),
             each: draw.each,
-            header: draw.header,
+            header: self.header,
         };
         let shape =
             compiler.shape_for(document, self.document.find(draw.table.as_deref())?, Some(request))?;

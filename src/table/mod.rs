@@ -188,11 +188,12 @@ impl Document {
         self.shape_for(table, None)
     }
 
-    /// `request` is what was asked of this very table, which one that is linked to or listed has none of.
+    /// `request` is what was asked of this very table, which one that is linked to has none of.
     pub fn shape_for(&self, table: usize, request: Option<Request>) -> Result<Shape> {
-        let table = &self.tables[table];
+        let (name, table) = (&self.names[table], &self.tables[table]);
         let shape = Shape::of(table, &self.source, request.and_then(|request| request.header));
-        let mut shape = shape.map_err(|error| error.concerning(&table.name))?;
+        let mut shape = shape.map_err(|error| error.concerning(name))?;
+        shape.name.clone_from(name);
         if let Some(request) = request {
             shape.suggest_each(request);
         }

@@ -174,3 +174,18 @@ fn a_footnote_on_a_page_stays_apart_from_its_dice() {
     let page = Folder::with("t.html", "<table><tr><td>2d1<sup>1</sup> gp, 2d1<sup>a</sup> sp");
     assert_eq!(page.output(&["table", "t.html"]), "2 (2d1) ¹ gp, 2 (2d1)[a] sp\n");
 }
+
+#[test]
+fn the_list_and_the_check_take_the_header_as_rolling_does() {
+    let folder = Folder::with("t.csv", "Lamp,Chance\nRope,90%");
+    assert_says(&folder.refusal(&["table", "t.csv", "--check"]), &["total 90"]);
+    assert_says(&folder.output(&["table", "t.csv", "--check", "--header", "no"]), &["no mistakes"]);
+    assert_says(&folder.output(&["table", "t.csv", "--list", "--header", "no"]), &["d2\t2"]);
+}
+
+#[test]
+fn an_error_calls_a_table_what_the_list_does() {
+    let section = |name| format!("# {name}\n## Dangers\n|d4|X|\n|-|-|\n|1|rat|\n");
+    let folder = Folder::with("t.md", section("Cave") + &section("Barrow"));
+    assert_says(&folder.refusal(&["table", "t.md", "cave"]), &["Cave/Dangers: d4"]);
+}
