@@ -3,7 +3,7 @@
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 pub enum Problem {
     #[error("this is {0}, which is not supported")]
-    #[diagnostic(help("give each row its own cells"))]
+    #[diagnostic(help("save the table as CSV, as Markdown, or as text with one entry a line"))]
     Unsupported(&'static str),
     #[error("there is no table in this file")]
     #[diagnostic(help("write a list, or a pipe table with a line of dashes under its header"))]
@@ -92,7 +92,7 @@ pub enum Problem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
 pub enum Flaw {
     #[error("this HTML table has merged cells, or a table inside it")]
-    #[diagnostic(help("save the table as CSV, as Markdown, or as text with one entry a line"))]
+    #[diagnostic(help("give each row its own cells"))]
     Html,
     #[error("this row has more cells than the header")]
     #[diagnostic(help(

@@ -113,7 +113,7 @@ fn mistakes_in_sheets() {
 fn mistakes_in_tables() {
     let notes = "# Gap\n|d10|X|\n|-|-|\n|1-3|a|\n|6-8|b|\n\n# Overlap\n|d6|X|\n|-|-|\n|1-4|a|\n|3-6|b|\n\n# Key\n|d2|X|\n|-|-|\n|l|a|\n||b|\n\n\
         # No die\n|Roll|X|\n|-|-|\n|5-9|a|\n|10-30|b|\n\n# Modified\n|2d6 + CHA|X|\n|-|-|\n|6-|a|\n|7+|b|\n\n# Entry\n- {2d6k3} rats\n\n\
-        # Web\n<table><tr><td>a</td></tr></table>\n\n# Sound\n- a\n";
+        # Web\n<table><tr><td colspan=2>a</td></tr></table>\n\n# Sound\n- a\n";
     let commands: &[&[&str]] = &[
         &["table", "t.md", "--check"],
         &["table", "t.md"],
