@@ -105,6 +105,9 @@ pub enum Flaw {
     #[error("this list stands between two rows of a numbered one")]
     #[diagnostic(help("join it to the row above, or put it under a heading of its own and link to it"))]
     SubList,
+    #[error("this sheet has a cell that is merged across rows")]
+    #[diagnostic(help("unmerge it, and give each row its own cells"))]
+    MergedRows,
     #[error("this formula has no saved value")]
     #[diagnostic(help("open the workbook in a spreadsheet program, and save it again"))]
     Formula,

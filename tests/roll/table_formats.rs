@@ -15,6 +15,11 @@ fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
 
 /// One sheet, Sky. A cell that starts with `<` is XML; style 1 is a date, and 2 a percentage.
 fn xlsx(rows: &[[&str; 2]]) -> Folder {
+    xlsx_with(rows, "")
+}
+
+/// `more` is XML that follows the rows.
+fn xlsx_with(rows: &[[&str; 2]], more: &str) -> Folder {
     let cell = |text: &str| match text.starts_with('<') {
         true => text.to_owned(),
         false => format!("<c t='inlineStr'><is><t>{text}</t></is></c>"),
@@ -34,7 +39,7 @@ fn xlsx(rows: &[[&str; 2]]) -> Folder {
                 "xl/styles.xml",
                 "<styleSheet><cellXfs><xf/><xf numFmtId='16'/><xf numFmtId='9'/></cellXfs></styleSheet>",
             ),
-            ("xl/worksheets/a.xml", &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+            ("xl/worksheets/a.xml", &format!("<worksheet><sheetData>{rows}</sheetData>{more}</worksheet>")),
         ]),
     )
 }
@@ -90,6 +95,24 @@ fn a_formula_needs_a_saved_value() {
     assert_says(&with("<c><f>A1*2</f><v/></c>").refusal(&["table", "t.xlsx"]), &["no saved value", "=A1*2"]);
     xlsx(&[["Sky", "<c/>"], ["<c><f>1+1</f><v>2</v></c>", "<c t='str'><f>T(1)</f><v></v></c>"]])
         .assert_shares(&["table", "t.xlsx"], &[("2", 1)]);
+}
+
+#[test]
+fn a_cell_that_is_merged_across_rows_is_refused() {
+    let merged = |area| format!("<mergeCells><mergeCell ref='{area}'/></mergeCells>");
+    let rows = [["Weather", "<c/>"], ["d2", "Sky"], ["1", "rain"], ["2", "<c/>"]];
+    assert_says(&xlsx_with(&rows, &merged("B3:B4")).refusal(&["table", "t.xlsx"]), &["merged", "row 4"]);
+    assert_says(
+        &xlsx_with(&rows[..3], &merged("A1:B1")).output(&["table", "t.xlsx", "--dice", "1"]),
+        &["rain"],
+    );
+    let row = |rows| {
+        let cell = format!("<c table:number-rows-spanned='{rows}'><text:p>rain</text:p></c>");
+        format!("<table:table-row>{cell}</table:table-row>")
+    };
+    let sheet = format!("<table:table>{}{}</table:table>", row(2), row(1));
+    let folder = Folder::with("t.ods", zipped(&[("content.xml", &sheet)]));
+    assert_says(&folder.refusal(&["table", "t.ods"]), &["merged", "row 2"]);
 }
 
 #[test]

@@ -69,6 +69,8 @@ struct Sheets {
     cells: Cells,
     row_offset: usize,
     width: usize,
+    /// Why this sheet is refused, and the line to show for it.
+    flaw: Option<(Flaw, String)>,
 }
 
 impl Sheets {
@@ -104,21 +106,26 @@ impl Sheets {
         }
     }
 
-    /// In place of the rows so far, a table that is refused with `line`.
-    fn refuse_sheet(&mut self, name: String, flaw: Flaw, line: &str) -> Result<()> {
-        self.end_row();
-        self.cells = Cells::default();
-        self.push(0, line)?;
-        self.end_row();
-        self.tables.push(Table::new(name, Layout::Flawed(flaw), std::mem::take(&mut self.cells)));
-        Ok(())
+    /// `row` counts from 0. Its text is in a cell above, so it would roll without it.
+    fn refuse_merged(&mut self, row: usize) {
+        self.flaw.get_or_insert((Flaw::MergedRows, format!("row {}", row.saturating_add(1))));
+    }
+
+    fn has_gaps(&self) -> bool {
+        self.cells.rows().any(|row| row.filled().count() != self.cells.row(0).filled().count())
     }
 
     fn end_sheet(&mut self, name: String) {
         self.end_row();
+        let mut layout = Layout::Spreadsheet { is_even: true };
+        if let Some((flaw, line)) = self.flaw.take() {
+            (layout, self.cells) = (Layout::Flawed(flaw), Cells::default());
+            self.write(&line);
+            self.end_row();
+        }
         let cells = std::mem::take(&mut self.cells);
         if cells.len() > 0 {
-            self.tables.push(Table::new(name, Layout::Spreadsheet { is_even: true }, cells));
+            self.tables.push(Table::new(name, layout, cells));
         }
     }
 }

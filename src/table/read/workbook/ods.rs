@@ -18,16 +18,22 @@ pub fn read(bytes: &[u8], sheets: &mut Sheets) -> Result<()> {
     let content = io::read_to_string(archive.by_name("content.xml").map_err(broken)?).map_err(broken)?;
     let mut xml = Xml::from_str(&content);
     xml.config_mut().expand_empty_elements = true;
-    let mut name = None;
+    let (mut name, mut next_row, mut merged_until) = (None, 0_usize, 0);
     loop {
         match xml.read_event().map_err(broken)? {
             Event::Start(tag) if tag.name().as_ref() == "table:table" => {
-                name = Some(attribute(&tag, "table:name")?.unwrap_or_default())
+                name = Some(attribute(&tag, "table:name")?.unwrap_or_default());
+                (next_row, merged_until) = (0, 0);
             }
             Event::Start(tag) if tag.name().as_ref() == "table:table-row" => {
-                let cells = row(&mut xml)?;
-                let times = if cells.is_empty() { 0 } else { repeats(&tag, "table:number-rows-repeated")? };
-                for _ in 0..times {
+                let Row { cells, height } = row(&mut xml)?;
+                let times = repeats(&tag, "table:number-rows-repeated")?;
+                if next_row < merged_until && !cells.is_empty() {
+                    sheets.refuse_merged(next_row);
+                }
+                merged_until = merged_until.max(next_row.saturating_add(height));
+                next_row = next_row.saturating_add(times);
+                for _ in (0..times).take_while(|_| !cells.is_empty()) {
                     for (columns, cell) in &cells {
                         columns.clone().try_for_each(|column| sheets.push(column, cell))?;
                     }
@@ -43,9 +49,15 @@ pub fn read(bytes: &[u8], sheets: &mut Sheets) -> Result<()> {
     }
 }
 
-/// The cells that have text, each with the columns that it fills.
-fn row(xml: &mut Xml) -> Result<Vec<(std::ops::Range<usize>, String)>> {
-    let (mut cells, mut column) = (Vec::new(), 0_usize);
+struct Row {
+    /// The cells that have text, each with the columns that it fills.
+    cells: Vec<(std::ops::Range<usize>, String)>,
+    /// The most rows that one of them is merged across.
+    height: usize,
+}
+
+fn row(xml: &mut Xml) -> Result<Row> {
+    let (mut cells, mut column, mut height) = (Vec::new(), 0_usize, 1);
     loop {
         match xml.read_event().map_err(broken)? {
             Event::Start(tag) => {
@@ -58,10 +70,11 @@ fn row(xml: &mut Xml) -> Result<Vec<(std::ops::Range<usize>, String)>> {
                     if column > limits::COLUMNS {
                         return Err(Error::new(Limit::Columns));
                     }
+                    height = height.max(repeats(&tag, "table:number-rows-spanned")?);
                     cells.push((columns, cell));
                 }
             }
-            Event::End(_) => return Ok(cells),
+            Event::End(_) => return Ok(Row { cells, height }),
             Event::Eof => return Err(cut_short()),
             _ => {}
         }

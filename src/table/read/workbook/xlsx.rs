@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::Cursor;
 
-use calamine::{DataRef, Reader, SheetType, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, Xlsx};
 
 use super::{Sheets, broken, date};
 use crate::diagnostic::Result;
@@ -16,13 +16,17 @@ pub fn read(bytes: &[u8], sheets: &mut Sheets) -> Result<()> {
             continue;
         }
         let mut reader = workbook.worksheet_cells_reader(&sheet.name).map_err(broken)?;
-        let (mut last_row, mut has_empty_cells) = (0, false);
+        let (mut last_row, mut filled_rows, mut has_empty_cells) = (0, Vec::new(), false);
         while let Some((cell, style)) = reader.next_cell_with_style_id().map_err(broken)? {
             let (row, column) = cell.get_position();
             if std::mem::replace(&mut last_row, row) != row {
                 sheets.end_row();
             }
-            has_empty_cells |= *cell.get_value() == DataRef::Empty;
+            match cell.get_value() {
+                DataRef::Empty => has_empty_cells = true,
+                _ if filled_rows.last() == Some(&row) => {}
+                _ => filled_rows.push(row),
+            }
             let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
             sheets.push(
                 column as usize,
@@ -30,10 +34,23 @@ pub fn read(bytes: &[u8], sheets: &mut Sheets) -> Result<()> {
             )?;
         }
         drop(reader);
-        match has_empty_cells.then(|| unsaved_formula(&mut workbook, &sheet.name)).transpose()?.flatten() {
-            Some(formula) => sheets.refuse_sheet(sheet.name, Flaw::Formula, &format!("={formula}"))?,
-            None => sheets.end_sheet(sheet.name),
+        sheets.end_row();
+        // Each of these reads the sheet again, and only a gap can hide what they look for.
+        if has_empty_cells {
+            let formula = unsaved_formula(&mut workbook, &sheet.name)?;
+            sheets.flaw = formula.map(|formula| (Flaw::Formula, format!("={formula}")));
         }
+        if has_empty_cells || sheets.has_gaps() {
+            let merged = workbook.merge_cells_by_sheet_name(&sheet.name).map_err(broken)?;
+            let covered_row = |area: &Dimensions| {
+                let below = filled_rows.partition_point(|&row| row <= area.start.0);
+                filled_rows.get(below).filter(|&&row| row <= area.end.0)
+            };
+            if let Some(&row) = merged.iter().find_map(covered_row) {
+                sheets.refuse_merged(row as usize);
+            }
+        }
+        sheets.end_sheet(sheet.name);
     }
     Ok(())
 }
