@@ -68,7 +68,10 @@ pub fn count_titles(cells: &Cells, layout: Layout) -> usize {
         Some(wide) if matches!(layout, Layout::Spreadsheet { .. }) => wide,
         _ => 0,
     };
-    let names_weight = |row: &Row| row.filled().count() == 2 && row.filled().any(weights::says_weight);
+    let names_weight = |row: &Row| {
+        (row.filled().count() == 2 && row.filled().any(weights::says_weight))
+            || (row.filled().count() > 1 && row.filled().any(weights::says_chance))
+    };
     let is_weighed = |row: &Row| row.filled().any(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
     let over_weights = rows.iter().position(is_weighed).and_then(|first| first.checked_sub(1));
     under_die.or(over_weights.filter(|&header| names_weight(&rows[header]))).unwrap_or(after_lone_cells)

@@ -128,6 +128,7 @@ fn every_shape_of_one_table_rolls_alike() {
         ("t.tsv", "d4,Find\n1-3,Rope\n4,Lamp"),
         ("t.csv", "Item,Probability\nRope,75%\nLamp,25%"),
         ("t.md", "Not 1d4.\n\nRoll 2d2 - 1, and be\nquick.\n\n|Roll|Find|\n|-|-|\n|1-2|Rope|\n|3|Lamp|"),
+        ("t.csv", "Loot,Odds\nItem,Chance\nRope,3\nLamp,1"),
         ("t.csv", "Item\nRope\nRope\nRope\nLamp"),
         ("t.tsv", "Item\tWeight\r\nRope\t75%\r\nLamp\t25%\r\nMap\t0\r\n"),
     ];

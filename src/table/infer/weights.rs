@@ -17,7 +17,7 @@ pub fn says_weight(header: &str) -> bool {
     words(header).eq(["weight"]) || words(header).eq(["weights"])
 }
 
-fn says_chance(header: &str) -> bool {
+pub fn says_chance(header: &str) -> bool {
     ["chance", "chances", "probability"].iter().any(|name| words(header).eq([*name])) || header == "%"
 }
 
