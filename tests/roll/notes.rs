@@ -126,3 +126,10 @@ fn the_listing_marks_every_table_that_cannot_be_rolled() {
         listing.lines().filter(|line| line.contains("--check")).map(|line| &line[..1]).collect();
     assert_eq!(marked, ["A", "B", "G"]);
 }
+
+#[test]
+fn an_embedded_note_stays_as_it_is_written() {
+    let folder = Folder::with("t.md", "- see ![[gems]]").and("gems.md", "|d1|Gem|\n|-|-|\n|1|jet|");
+    assert_eq!(folder.output(&["table", "t.md"]), "see ![[gems]]\n");
+    assert_eq!(folder.output(&["table", "t.md", "--raw"]), "see ![[gems]]\n");
+}

@@ -7,6 +7,7 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::code;
 use super::mask::unmasked;
+use crate::syntax::template::VERBATIM;
 use crate::table::read::script::Script;
 
 /// Any other word in angle brackets is likelier to be the writer's own text.
@@ -130,12 +131,14 @@ impl Text {
     /// Without Obsidian's marks too: `==highlights==` and a last `^block-id`.
     pub fn finished(&self) -> Cow<'_, str> {
         let text = self.plain.trim_end();
-        if !text.bytes().any(|byte| matches!(byte, b'^' | b'=')) {
+        if !text.bytes().any(|byte| matches!(byte, b'^' | b'=' | b'!')) {
             return text.into();
         }
         let last_word = text.rsplit(' ').next().unwrap_or_default();
         let text = if block_id(last_word).is_some() { &text[..text.len() - last_word.len()] } else { text };
         let is_paired = !text.contains('{') && text.matches("==").count().is_multiple_of(2);
+        // An embed, `![[Map]]`, shows a note and is no link to roll.
+        let text = text.replace("![[", &format!("!{VERBATIM}[["));
         if is_paired { text.replace("==", "").into() } else { text.into() }
     }
 }
