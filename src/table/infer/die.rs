@@ -130,11 +130,12 @@ pub fn in_prose(line: &str) -> Result<Vec<String>, Problem> {
             let roll = roll_at(&words, first);
             next = roll.as_ref().map_or(next, |(_, taken)| taken.end);
             if roll.is_some() && !words[next - 1].ends_with('.') && says_to_choose(&words[next..]) {
-                return Err(Problem::UnclearDie(shortened(line, 100).into()));
+                return Err(Problem::UnclearDie(shortened(line, 100)));
             }
             rolls.extend(roll.map(|(roll, _)| roll).or_else(|| die_in_word(words[first])));
         }
     }
+    rolls.dedup();
     Ok(rolls)
 }
 
