@@ -133,3 +133,9 @@ fn an_embedded_note_stays_as_it_is_written() {
     assert_eq!(folder.output(&["table", "t.md"]), "see ![[gems]]\n");
     assert_eq!(folder.output(&["table", "t.md", "--raw"]), "see ![[gems]]\n");
 }
+
+#[test]
+fn a_wrapped_sentence_in_bold_names_no_table() {
+    let folder = Folder::with("t.md", "# Mood\n**Roll when\nthey meet** someone.\n\n|d1|X|\n|-|-|\n|1|calm|");
+    assert_eq!(folder.output(&["table", "t.md", "mood"]), "calm\n");
+}

@@ -286,7 +286,7 @@ impl Finder<'_> {
             self.outline.block_id(&id);
         } else if line.is_empty() {
             self.end_numbering();
-        } else if !self.text.has_ordinary_words && !line.ends_with('.') && !self.is_among_keyed_lines() {
+        } else if self.text.is_bold_line() && !line.ends_with('.') && !self.is_among_keyed_lines() {
             self.take_name(outline::BOLD_LINE);
         } else if line.starts_with('|') || lines::is_rule(line) {
             if !std::mem::replace(&mut self.is_broken_table, true) {

@@ -43,6 +43,11 @@ impl Text {
         (self.bold_tags, self.struck_depth, self.script) = (0, 0, None);
     }
 
+    /// Bold that goes on into the next line is part of a sentence.
+    pub fn is_bold_line(&self) -> bool {
+        !self.has_ordinary_words && self.bold_depth == 0
+    }
+
     /// Takes in an event, if that is part of a line.
     pub fn see(
         &mut self,
