@@ -12,7 +12,7 @@ use nom::sequence::{preceded, terminated};
 use super::distribution::{self, Family, Format, Given, Parameter};
 use super::problem::Problem;
 use super::tokens::{Failure, Grammar, Parsed, is_name_character, punctuation, refusal, token};
-use super::tree::{Aggregate, Expr, Kind, Term};
+use super::tree::{Aggregate, Expr, Kind, Match, Question, Term};
 use crate::number::{AngleFunction, Function, Number, Rounding};
 use crate::wording::suggestion;
 
@@ -24,9 +24,12 @@ pub enum Meaning {
     If,
     Switch,
     Random,
+    Pick,
+    Pool,
+    Ask(Question),
 }
 
-const NAMES: [(&str, Meaning); 21] = [
+const NAMES: [(&str, Meaning); 27] = [
     ("floor", Meaning::Function(Function::Round(Rounding::Down))),
     ("ceil", Meaning::Function(Function::Round(Rounding::Up))),
     ("ceiling", Meaning::Function(Function::Round(Rounding::Up))),
@@ -44,6 +47,12 @@ const NAMES: [(&str, Meaning); 21] = [
     ("if", Meaning::If),
     ("switch", Meaning::Switch),
     ("random", Meaning::Random),
+    ("pick", Meaning::Pick),
+    ("pool", Meaning::Pool),
+    ("count", Meaning::Ask(Question::Count)),
+    ("largest_set", Meaning::Ask(Question::Match(Match::LargestSet))),
+    ("sets", Meaning::Ask(Question::Match(Match::Sets))),
+    ("longest_run", Meaning::Ask(Question::Match(Match::LongestRun))),
     ("pi", Meaning::Constant(consts::PI)),
     ("e", Meaning::Constant(consts::E)),
     ("true", Meaning::Constant(1.0)),
@@ -66,8 +75,10 @@ impl Meaning {
             Self::Function(Function::Round(Rounding::Nearest)) => "(x) or round(x, places)",
             Self::Function(Function::Angle(function)) if function.arguments == 2 => "(y, x)",
             Self::Constant(_) | Self::Function(_) => "(x)",
-            Self::Aggregate(_) => "(a, b, …), where N#a stands for N arguments",
-            Self::If => "(condition, value if so, value if not)",
+            Self::Aggregate(_) | Self::Pool => "(a, b, …), where N#a stands for N arguments",
+            Self::If => "(condition, value if so, …, value if none)",
+            Self::Pick => "(a, b, …)",
+            Self::Ask(_) => "(dice), with one pool: put several together with pool(…)",
             Self::Switch => "(x, key, value, …, default)",
             Self::Random => "()",
         }
@@ -94,6 +105,11 @@ impl<'a> Grammar<'a> {
                 let (rest, terms) = self.arguments(rest, Self::term)?;
                 (rest, (!terms.is_empty()).then_some(Kind::Aggregate(aggregate, terms)))
             }
+            Meaning::Pool => {
+                let (rest, terms) = self.arguments(rest, Self::term)?;
+                let kind = (!terms.is_empty()).then_some(Kind::Pool(terms)).ok_or_else(misused)?;
+                return self.modified(input, self.expr(input, rest, kind)?.1, rest, |_| true);
+            }
             _ => {
                 let (rest, arguments) = self.arguments(rest, Self::expression)?;
                 (rest, self.call(input, meaning, arguments))
@@ -112,11 +128,16 @@ impl<'a> Grammar<'a> {
             | (Meaning::Function(function @ Function::Round(Rounding::Nearest)), 2) => {
                 Some(Kind::Call(function, arguments))
             }
-            (Meaning::If, _) => arguments.try_into().ok().map(Kind::If),
+            (Meaning::Pick, 1..) => Some(Kind::Pick(arguments)),
+            (Meaning::Ask(question), 1) => {
+                arguments.into_iter().next().map(|pool| Kind::Ask(question, pool.into()))
+            }
+            (Meaning::If, count) if count >= 3 && count % 2 == 1 => {
+                cases(arguments.into_iter()).map(|(cases, default)| Kind::If(cases, default))
+            }
             (Meaning::Switch, count) if count >= 4 && count % 2 == 0 => {
                 let mut arguments = arguments.into_iter();
-                let (subject, default) = (arguments.next()?.into(), arguments.next_back()?.into());
-                let cases = std::iter::from_fn(|| Some([arguments.next()?, arguments.next()?])).collect();
+                let (subject, (cases, default)) = (arguments.next()?.into(), cases(arguments)?);
                 Some(Kind::Switch { subject, cases, default })
             }
             (Meaning::Random, 0) => {
@@ -220,6 +241,12 @@ impl<'a> Grammar<'a> {
         );
         self.refuse_token(input, Problem::UnknownWord(word.into(), fix))
     }
+}
+
+/// The arguments in pairs, and the last one.
+fn cases(mut arguments: std::vec::IntoIter<Expr>) -> Option<(Vec<[Expr; 2]>, Box<Expr>)> {
+    let default = arguments.next_back()?.into();
+    Some((std::iter::from_fn(|| Some([arguments.next()?, arguments.next()?])).collect(), default))
 }
 
 /// A distribution's name, if a bracket follows it.

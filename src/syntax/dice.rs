@@ -38,7 +38,7 @@ pub fn digit_dice(input: &str) -> Option<&str> {
 }
 
 impl Dice {
-    pub(super) fn add_operand(&mut self, operand: Expr) -> Operand {
+    fn add_operand(&mut self, operand: Expr) -> Operand {
         self.operands.push(operand);
         self.operands.len() - 1
     }
@@ -63,7 +63,8 @@ impl<'a> Grammar<'a> {
             dice.shape.sides = sides;
             rest
         };
-        let (rest, ()) = self.modifiers(start, &mut dice, rest)?;
+        let (rest, ()) =
+            self.modifiers(start, (&mut dice.shape.modifiers, &mut dice.operands), false, rest)?;
         self.expr(start, rest, Kind::Dice(Box::new(dice)))
     }
 

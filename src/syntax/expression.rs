@@ -41,7 +41,8 @@ impl Infix {
 }
 
 impl<'a> Grammar<'a> {
-    pub fn expression(self, input: &'a str) -> Parsed<'a, Expr> {
+    /// An expression without `as`.
+    pub fn unnamed(self, input: &'a str) -> Parsed<'a, Expr> {
         self.tighter_than(Precedence::Whole, input)
     }
 
@@ -169,11 +170,15 @@ impl<'a> Grammar<'a> {
             (rest, Some(count)) if rest.starts_with(['d', 'D']) || starts_german_dice(rest) => {
                 self.dice(input, Some(count), rest)
             }
+            (rest, Some(name)) if matches!(name.kind, Kind::Variable { .. }) => {
+                self.modified_name(input, name, opt(|input| self.note(input)).parse(rest)?.0)
+            }
             (rest, Some(amount)) => Ok((opt(|input| self.note(input)).parse(rest)?.0, amount)),
             // To Roll20, `[[1d4]]` is a roll and no link.
             _ if let Some((target, len)) = link(input).filter(|(target, _)| !is_inline_roll(target)) => {
                 self.expr(input, &input[len..], Kind::Link(target.into()))
             }
+            _ if input.starts_with(super::text::QUOTES) => self.text(input),
             _ if starts_dice(input) => self.dice(input, None, input),
             _ if !letters(input).is_empty() => self.named(input),
             _ => match opt(|input| self.placeholder(input)).parse(input)? {

@@ -48,10 +48,22 @@ const HINTS: &[Hint] = &[
     ),
     (r"\*\*", "^ raises to a power", Some(|_| "^".into())),
     (
-        r"\{([^{}]+,[^{}]+)\}k([hl]?)1?\b",
-        "a function picks among rolls",
+        r"\{([^{}]+,[^{}]+)\}([kd])",
+        "pool(…) puts rolls together",
         Some(|found| {
-            format!("{}({})", if found[2].eq_ignore_ascii_case("l") { "min" } else { "max" }, &found[1])
+            // In a group each roll counts by its total, which is what brackets give.
+            let whole = |roll: &str| {
+                if roll.starts_with(['d', 'D']) || roll.starts_with("1d") || !roll.contains(['d', 'D']) {
+                    roll.into()
+                } else {
+                    format!("({roll})")
+                }
+            };
+            format!(
+                "pool({}){}",
+                crate::wording::joined(found[1].split(',').map(str::trim).map(whole), ","),
+                &found[2]
+            )
         }),
     ),
     (
@@ -113,7 +125,7 @@ const HINTS: &[Hint] = &[
     ),
     (
         r"\d\s*[cd]?fTEST?\d+",
-        "failures are not taken off a count; give each face its worth, as in 6d[-1,0,0,0,1,1]",
+        "name the dice to take failures off a count, as in `6d10 as p, @p cs>=6 - @p cs=1`",
         None,
     ),
     (

@@ -9,8 +9,9 @@ use super::ambiguity::{self, Written};
 use super::expression::placeholder_name;
 use super::foreign;
 use super::problem::Problem;
+use super::text::{QUOTES, quoted_len};
 use super::tokens::{Grammar, NO_MATCH, ParseError, Parsed, consumed, punctuation, sign};
-use super::tree::{Expr, LaidOut, Line, Term};
+use super::tree::{Expr, Kind, LaidOut, Line, Term};
 use crate::diagnostic::{Error, Result, Span};
 use crate::limits::{self, Limit};
 
@@ -76,7 +77,7 @@ pub fn parse_value(text: &str, offset: usize) -> Result<Expr> {
 pub fn parse_term(text: &str, offset: usize) -> Result<Term> {
     with_hint(text, offset, |text, offset| {
         let term = parse(text, offset, |grammar, input| grammar.starting(input).repeated(input, |_| true))?;
-        for part in term.times.iter().chain([&term.value]) {
+        for part in term.parts() {
             ambiguity::check(part, Written { text, offset })?;
             ambiguity::dashed_range(part)?;
         }
@@ -113,16 +114,21 @@ fn parse<'a, T>(text: &'a str, offset: usize, rule: fn(Grammar<'a>, &'a str) -> 
     })
 }
 
-/// The text before the first colon outside brackets, and the text after it.
+/// The text before the first colon outside brackets and quotes, and the text after it.
 pub(super) fn split_label(line: &str) -> Option<(&str, &str)> {
-    let (mut depth, mut in_placeholder) = (0usize, false);
-    for (at, byte) in line.bytes().enumerate() {
-        match byte {
-            b'(' | b'[' => depth += 1,
-            b')' | b']' => depth = depth.saturating_sub(1),
-            b'<' => in_placeholder = placeholder_name(&line[at..]).is_ok(),
-            b'>' => in_placeholder = false,
-            b':' if depth == 0 && !in_placeholder => {
+    let (mut depth, mut in_placeholder, mut end_of_text) = (0usize, false, 0);
+    for (at, character) in line.char_indices() {
+        match character {
+            _ if at < end_of_text => {}
+            // After a digit it is a mark for inches.
+            _ if QUOTES.contains(&character) && !line[..at].ends_with(char::is_alphanumeric) => {
+                end_of_text = at + quoted_len(&line[at..]).unwrap_or_default();
+            }
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            '<' => in_placeholder = placeholder_name(&line[at..]).is_ok(),
+            '>' => in_placeholder = false,
+            ':' if depth == 0 && !in_placeholder => {
                 // `d20>10 ? 2d6 : 0` has no label, and is to be refused.
                 let is_choice =
                     line[..at].split_once('?').is_some_and(|(test, yes)| is_roll(yes) && is_roll(test));
@@ -146,10 +152,17 @@ impl<'a> Grammar<'a> {
         let mut rolls = Vec::with_capacity(1);
         loop {
             let (after, roll) = self.laid_out(rest)?;
+            let has_names = matches!(roll.expr.kind, Kind::Let(..));
             rolls.push(roll);
             rest = after.trim_start();
             if rest.len() == after.len() || rest.is_empty() || sign(rest).is_ok() {
                 return Ok((rest, Line { label, rolls }));
+            }
+            if has_names {
+                return Err(self
+                    .laid_out(rest)
+                    .err()
+                    .unwrap_or_else(|| self.refuse_token(rest, Problem::RollAfterNames)));
             }
         }
     }

@@ -3,7 +3,8 @@
 //! ```text
 //! line       = [label ":"] roll {space roll} [" # " comment]
 //! roll       = [amount "#"] expression [";" amount ["x" amount] | space digits "x" digits]
-//! expression = either ["~" either]
+//! expression = {range "as" name ","} range
+//! range      = either ["~" either]
 //! either     = both {"||" both}
 //! both       = comparison {"&&" comparison}
 //! comparison = sum [("<" | "<=" | ">" | ">=" | "=" | "==" | "!=" | "<>") sum]
@@ -11,6 +12,7 @@
 //! product    = signed {("*" | "x" | "/" | "%" | touching "(") signed}
 //! signed     = ("+" | "-" | "!") signed | atom ["^" signed]
 //! atom       = dice | "dd" digits | amount [note] | number "e" digits | "[[" link "]]" | placeholder | name ["(" arguments ")"]
+//!            | "@" name space {modifier} | "pool(" arguments ")" {modifier} | quote {character | "{" roll "}" | link} quote
 //! amount     = number | "@" name | "(" expression ")"
 //! dice       = ([amount] "d" [amount | "%" | "F" | "[" faces "]"] | "f" [amount]) {modifier | note}
 //! modifier   = keyword [amount | comparator ["+" | "-"] amount] | bulk ["+" | "-"] amount
@@ -29,6 +31,7 @@ mod expression;
 mod foreign;
 mod line;
 mod modifier;
+mod names;
 pub mod pool;
 mod print;
 mod problem;
@@ -36,6 +39,7 @@ mod stat_block;
 pub mod template;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tokens;
 pub mod tree;
 mod words;
@@ -43,4 +47,4 @@ mod words;
 pub use arguments::lines_of_arguments;
 pub use bare_dice::{is_traveller_die, mentions_dice};
 pub use line::{is_expression, is_notation, parse_expression, parse_line, parse_term, parse_value};
-pub use tokens::{MINUS_SIGNS, is_name_character};
+pub use tokens::{MINUS_SIGNS, is_name_character, variable_name};

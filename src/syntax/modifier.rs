@@ -4,7 +4,7 @@ use nom::Parser;
 use nom::combinator::opt;
 
 use super::dice::starts_dice;
-use super::pool::{Action, Dice, End, Explosion, Modifier, Reroll};
+use super::pool::{Action, End, Explosion, Modifier, Modifiers, Reroll};
 use super::problem::Problem;
 use super::tokens::{Grammar, NO_MATCH, Parsed, comparison, consumed, letters, sign, token};
 use super::tree::Expr;
@@ -51,7 +51,7 @@ pub fn starts_modifier(input: &str) -> bool {
 }
 
 /// A modifier's keyword, if `input` starts with one after any spaces.
-fn keyword(input: &str) -> Parsed<'_, (&'static str, Action)> {
+pub fn keyword(input: &str) -> Parsed<'_, (&'static str, Action)> {
     let at = input.trim_start();
     let first = at.bytes().next().ok_or(NO_MATCH)?.to_ascii_lowercase();
     let starts_with = |spelling: &str| {
@@ -79,14 +79,24 @@ fn keyword(input: &str) -> Parsed<'_, (&'static str, Action)> {
 type Argument = (Option<Comparison>, Option<Expr>);
 
 impl<'a> Grammar<'a> {
-    /// Adds modifiers to the `dice` that start at `start`, for as long as there are any.
-    pub fn modifiers(self, start: &'a str, dice: &mut Dice, mut input: &'a str) -> Parsed<'a, ()> {
+    /// Adds modifiers and their operands to the pool that starts at `start`, for as long as there are any.
+    pub fn modifiers(
+        self,
+        start: &'a str,
+        (modifiers, operands): (&mut Modifiers, &mut Vec<Expr>),
+        has_landed: bool,
+        mut input: &'a str,
+    ) -> Parsed<'a, ()> {
         loop {
             if let (rest, Some(())) = opt(|input| self.note(input)).parse(input)? {
                 input = rest;
                 continue;
             }
             let Ok((rest, (spelling, action))) = keyword(input) else { return Ok((input, ())) };
+            // Dice that have landed cannot explode.
+            if has_landed && input.trim_start().starts_with("!=") {
+                return Ok((input, ()));
+            }
             let written = Written { pool: consumed(start, input), at: input.trim_start(), spelling };
             let (rest, (comparison, operand)) = match action {
                 Action::Reroll(_) | Action::Explode(_) | Action::Count => {
@@ -111,9 +121,12 @@ impl<'a> Grammar<'a> {
                 let example = format!("{}{spelling}{}", written.pool, next.unwrap_or("2"));
                 return Err(self.refuse(written.at, rest, Problem::MissingOperand(spelling, example)));
             }
-            let operand = operand.map(|operand| dice.add_operand(operand));
+            let operand = operand.map(|operand| {
+                operands.push(operand);
+                operands.len() - 1
+            });
             let span = self.span(written.at, rest);
-            dice.shape.modifiers.push(Modifier { action, spelling, comparison, operand, span });
+            modifiers.push(Modifier { action, spelling, comparison, operand, span });
             input = rest;
         }
     }

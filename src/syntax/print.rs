@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use super::calls::Meaning;
 use super::distribution::Format;
-use super::pool::{Dice, Sides};
-use super::tree::{Expr, Infix, Kind, Term};
+use super::pool::{Dice, Modifiers, Sides};
+use super::tree::{Expr, Infix, Kind, Term, TextPart};
 use crate::number::{Comparison, Number, Operator};
 use crate::wording::joined;
 
@@ -41,28 +41,45 @@ impl Display for Infix {
     }
 }
 
+/// A bare variable would swallow the letters after it.
+fn operand(operand: &Expr) -> String {
+    if matches!(operand.kind, Kind::Number { .. } | Kind::Group(_)) {
+        operand.to_string()
+    } else {
+        format!("({operand})")
+    }
+}
+
+fn write_modifiers(out: &mut Formatter<'_>, modifiers: &Modifiers, operands: &[Expr]) -> fmt::Result {
+    let mut gap = "";
+    for modifier in &modifiers.written {
+        write!(out, "{gap}{}", modifier.spelling)?;
+        modifier.comparison.iter().try_for_each(|how| how.fmt(out))?;
+        out.write_str(&modifier.operand.map(|index| operand(&operands[index])).unwrap_or_default())?;
+        // An empty note keeps two keywords from reading as a third.
+        gap = if modifier.operand.is_some() { "" } else { "[]" };
+    }
+    Ok(())
+}
+
 impl Display for Dice {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        // A bare variable would swallow the letters after it.
-        let operand = |index: usize| match &self.operands[index] {
-            operand if matches!(operand.kind, Kind::Number { .. } | Kind::Group(_)) => operand.to_string(),
-            operand => format!("({operand})"),
-        };
-        write!(out, "{}d", operand(self.shape.count))?;
+        write!(out, "{}d", operand(&self.operands[self.shape.count]))?;
         match &self.shape.sides {
-            Sides::Numbered(sides) => out.write_str(&operand(*sides))?,
+            Sides::Numbered(sides) => out.write_str(&operand(&self.operands[*sides]))?,
             Sides::Fate => out.write_str("F")?,
             Sides::Listed(faces) => write!(out, "[{}]", joined(faces.iter(), ","))?,
         }
-        let mut gap = "";
-        for modifier in &self.shape.modifiers.written {
-            write!(out, "{gap}{}", modifier.spelling)?;
-            modifier.comparison.iter().try_for_each(|how| how.fmt(out))?;
-            out.write_str(&modifier.operand.map(operand).unwrap_or_default())?;
-            // An empty note keeps two keywords from reading as a third.
-            gap = if modifier.operand.is_some() { "" } else { "[]" };
+        write_modifiers(out, &self.shape.modifiers, &self.operands)
+    }
+}
+
+impl Display for TextPart {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Literal(text) => out.write_str(text),
+            Self::Roll(term) => write!(out, "{{{term}}}"),
         }
-        Ok(())
     }
 }
 
@@ -95,7 +112,24 @@ impl Display for Expr {
             Kind::Group(inner) => ("", inner.to_string()),
             Kind::Call(function, arguments) => (Meaning::Function(*function).name(), joined(arguments, ", ")),
             Kind::Aggregate(aggregate, terms) => (Meaning::Aggregate(*aggregate).name(), joined(terms, ", ")),
-            Kind::If(parts) => (Meaning::If.name(), joined(parts.iter(), ", ")),
+            Kind::If(cases, default) => {
+                (Meaning::If.name(), format!("{}, {default}", joined(cases.as_flattened(), ", ")))
+            }
+            Kind::Pick(options) => (Meaning::Pick.name(), joined(options, ", ")),
+            Kind::Pool(terms) => (Meaning::Pool.name(), joined(terms, ", ")),
+            Kind::Ask(question, pool) => (Meaning::Ask(*question).name(), pool.to_string()),
+            Kind::Text(parts) => return write!(out, "\"{}\"", joined(parts, "")),
+            Kind::Let(bindings, body) => {
+                bindings
+                    .iter()
+                    .try_for_each(|binding| write!(out, "{} as {}, ", binding.value, binding.name))?;
+                return body.fmt(out);
+            }
+            Kind::Modified(modified) => {
+                let gap = if matches!(modified.pool.kind, Kind::Pool(_)) { "" } else { " " };
+                write!(out, "{}{gap}", modified.pool)?;
+                return write_modifiers(out, &modified.modifiers, &modified.operands);
+            }
             Kind::Switch { subject, cases, default } => (
                 Meaning::Switch.name(),
                 format!("{subject}, {}, {default}", joined(cases.as_flattened(), ", ")),

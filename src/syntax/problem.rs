@@ -76,7 +76,7 @@ pub enum Problem {
     #[diagnostic(help("write {0}{1}"))]
     BadArguments(&'static str, &'static str),
     #[error("it is unclear whether a die added by an explosion can be kept or dropped")]
-    #[diagnostic(help("use `!!`, which adds into the die that exploded: 4d6!!k3"))]
+    #[diagnostic(help("write pool(4d6!)k3 if it can, or 4d6!!k3 to add it into the die that exploded"))]
     ExplodeWithKeep,
     #[error("a pool can explode in only one way")]
     #[diagnostic(help("keep one of e, ei, ! and !!"))]
@@ -94,9 +94,7 @@ pub enum Problem {
     #[diagnostic(help("write {} {}, or {} {}", _1.0, _1.1, _2.0, _2.1))]
     TwoReadings(&'static str, (String, &'static str), (String, &'static str)),
     #[error("this could take failures off a count, or be Fate dice")]
-    #[diagnostic(help(
-        "for failures give each face its worth, as in 6d[-1,0,0,0,1,1]; for two rolls write {0} {1}dF"
-    ))]
+    #[diagnostic(help("for failures write `6d10 as p, @p cs>=6 - @p cs=1`; for two rolls write {0} {1}dF"))]
     SpacedFailures(String, i64),
     #[error("`0x` could start a hexadecimal number, or multiply by 0")]
     #[diagnostic(help("write the number in decimal, or 0*"))]
@@ -121,4 +119,18 @@ pub enum Problem {
     #[error("`!` before dice could be a chat command, or mean \"not\"")]
     #[diagnostic(help("leave it out, or write not(…)"))]
     NotDice,
+    #[error("`as` needs a name, a comma, and then the rest of the roll")]
+    #[diagnostic(help("write d20 as n, if(@n==20, 2d6, d6)"))]
+    UnfinishedName,
+    #[error("no other roll can follow one that has names")]
+    #[diagnostic(help(
+        "put it on a line of its own, or join it on with an operator; to drop a name's dice, write dl"
+    ))]
+    RollAfterNames,
+    #[error("these dice have landed, and `{0}` would throw more")]
+    #[diagnostic(help("put it on the dice where they are rolled, as in `4d6{0} as p`"))]
+    AlreadyThrown(&'static str),
+    #[error("a name does not take `{0}`")]
+    #[diagnostic(help("write pool({1}) in its place; to drop dice, write dl"))]
+    NotOnAName(&'static str, String),
 }

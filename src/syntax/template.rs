@@ -2,6 +2,7 @@
 
 use super::bare_dice::{self, mentions_dice};
 use super::is_expression;
+use super::text::QUOTES;
 
 /// A reader puts this before dice or a link that must stay as written, as in a code span.
 pub const VERBATIM: char = '\u{2060}';
@@ -22,7 +23,7 @@ pub enum Piece<'a> {
 
 /// Whether a string of a sheet is text rather than notation.
 pub fn is_template(text: &str) -> bool {
-    text.contains('{') || text.contains("[[")
+    (text.contains('{') || text.contains("[[")) && !(text.contains(QUOTES) && is_expression(text))
 }
 
 pub fn pieces(text: &str) -> Vec<Piece<'_>> {
@@ -49,13 +50,34 @@ fn blank(text: &str) -> Option<(Piece<'_>, usize)> {
         return Some((Piece::Link { target, written: &text[..len] }, len));
     }
     let rest = text.strip_prefix('{')?;
-    let inside = &rest[..rest.find(['{', '}']).filter(|&end| rest[end..].starts_with('}'))?];
+    let inside = &rest[..closing_brace(rest)?];
     is_meant_as_roll(inside.trim()).then(|| (Piece::Roll(inside.trim()), inside.len() + 2))
 }
 
+/// Further braces may stand only in a text within these.
+fn closing_brace(inside: &str) -> Option<usize> {
+    let mut depth = 0;
+    for (at, brace) in inside.match_indices(['{', '}']) {
+        match brace {
+            "}" if depth == 0 => return Some(at),
+            "}" => depth -= 1,
+            _ if depth < crate::limits::NESTING
+                && inside[..at].contains(QUOTES)
+                && at < crate::limits::LINE_BYTES =>
+            {
+                depth += 1
+            }
+            _ => return None,
+        }
+    }
+    None
+}
+
 /// Braces are common in prose. What was surely meant as a roll goes on, to be refused.
-fn is_meant_as_roll(text: &str) -> bool {
-    let is_roll = |text: &str| !text.chars().all(char::is_alphabetic) && is_expression(text);
+pub(super) fn is_meant_as_roll(text: &str) -> bool {
+    let is_roll = |text: &str| {
+        !text.chars().all(char::is_alphabetic) && !text.starts_with(QUOTES) && is_expression(text)
+    };
     mentions_dice(text)
         || text.contains('@')
         || is_roll(text)

@@ -46,6 +46,12 @@ pub fn is_name_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// The one rule for names: case does not matter, and all but letters and digits are alike. So
+/// `@hit_points` finds the column `Hit points`.
+pub fn variable_name(written: &str) -> String {
+    written.to_lowercase().replace(|c| !is_name_character(c), "_")
+}
+
 /// The run of letters that `input` starts with.
 pub fn letters(input: &str) -> &str {
     consumed(input, input.trim_start_matches(char::is_alphabetic))

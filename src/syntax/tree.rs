@@ -1,7 +1,7 @@
 //! The syntax tree.
 
 use super::distribution::{Family, Parameter};
-use super::pool::Dice;
+use super::pool::{Dice, Modifiers};
 use crate::diagnostic::Span;
 use crate::number::{Function, Number, Operator, Rounding};
 
@@ -47,8 +47,8 @@ pub enum Kind {
     Chain(Box<Expr>, Vec<(Infix, Expr)>),
     Call(Function, Vec<Expr>),
     Aggregate(Aggregate, Vec<Term>),
-    /// The condition, then the value if it holds, then the value if not.
-    If(Box<[Expr; 3]>),
+    /// Each condition with its value, then the value for none.
+    If(Vec<[Expr; 2]>, Box<Expr>),
     Switch {
         subject: Box<Expr>,
         cases: Vec<[Expr; 2]>,
@@ -57,6 +57,57 @@ pub enum Kind {
     Distribution(Family, Vec<(Parameter, Expr)>),
     /// Each value, then its weight.
     Weighted(Vec<[Expr; 2]>),
+    Pick(Vec<Expr>),
+    /// `ROLL as NAME, …`, then the rest.
+    Let(Vec<Binding>, Box<Expr>),
+    /// `pool(…)`
+    Pool(Vec<Term>),
+    Modified(Box<Modified>),
+    Ask(Question, Box<Expr>),
+    Text(Vec<TextPart>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub name: String,
+    /// Of the name.
+    pub span: Span,
+    pub value: Expr,
+}
+
+/// Modifiers on dice that have landed: `@p k2`.
+#[derive(Clone, Debug)]
+pub struct Modified {
+    pub pool: Expr,
+    pub modifiers: Modifiers,
+    pub operands: Vec<Expr>,
+}
+
+/// The functions of a pool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Count,
+    Match(Match),
+}
+
+/// Those that go by how many dice show each value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Match {
+    LargestSet,
+    Sets,
+    LongestRun,
+}
+
+#[derive(Clone, Debug)]
+pub enum TextPart {
+    Literal(String),
+    Roll(Term),
+}
+
+impl Term {
+    pub fn parts(&self) -> impl Iterator<Item = &Expr> {
+        self.times.iter().chain([&self.value])
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,15 +194,27 @@ impl Expr {
             Kind::Number { .. } | Kind::Link(_) => Ok(()),
             Kind::Variable { default, .. } => default.as_deref().into_iter().try_for_each(visit),
             Kind::Dice(dice) => dice.operands.iter().try_for_each(visit),
-            Kind::Group(inner) | Kind::Negative(inner) => once(&**inner).try_for_each(visit),
+            Kind::Group(inner) | Kind::Negative(inner) | Kind::Ask(_, inner) => {
+                once(&**inner).try_for_each(visit)
+            }
             Kind::Chain(first, rest) => {
                 once(&**first).chain(rest.iter().map(|link| &link.1)).try_for_each(visit)
             }
-            Kind::Call(_, arguments) => arguments.iter().try_for_each(visit),
-            Kind::Aggregate(_, terms) => {
-                terms.iter().flat_map(|term| term.times.iter().chain([&term.value])).try_for_each(visit)
+            Kind::Call(_, arguments) | Kind::Pick(arguments) => arguments.iter().try_for_each(visit),
+            Kind::Let(bindings, body) => {
+                bindings.iter().map(|binding| &binding.value).chain([&**body]).try_for_each(visit)
             }
-            Kind::If(parts) => parts.iter().try_for_each(visit),
+            Kind::Modified(modified) => once(&modified.pool).chain(&modified.operands).try_for_each(visit),
+            Kind::Text(parts) => {
+                let rolls = parts
+                    .iter()
+                    .filter_map(|part| if let TextPart::Roll(term) = part { Some(term) } else { None });
+                rolls.flat_map(Term::parts).try_for_each(visit)
+            }
+            Kind::Aggregate(_, terms) | Kind::Pool(terms) => {
+                terms.iter().flat_map(Term::parts).try_for_each(visit)
+            }
+            Kind::If(cases, default) => cases.as_flattened().iter().chain([&**default]).try_for_each(visit),
             Kind::Switch { subject, cases, default } => {
                 once(&**subject).chain(cases.as_flattened()).chain([&**default]).try_for_each(visit)
             }
@@ -166,10 +229,21 @@ impl Expr {
             || self.try_each_part(|part| if part.contains(test) { Err(()) } else { Ok(()) }).is_err()
     }
 
+    /// Whether it reads a variable of this name.
+    pub fn uses(&self, name: &str) -> bool {
+        let name = super::variable_name(name);
+        self.contains(
+            &|kind| matches!(kind, Kind::Variable { name: used, .. } if super::variable_name(used) == name),
+        )
+    }
+
     /// Whether it has dice or a distribution in it.
     pub fn is_random(&self) -> bool {
         self.contains(&|kind| {
-            matches!(kind, Kind::Dice(_) | Kind::Link(_) | Kind::Distribution(..) | Kind::Weighted(_))
+            matches!(
+                kind,
+                Kind::Dice(_) | Kind::Link(_) | Kind::Distribution(..) | Kind::Weighted(_) | Kind::Pick(_)
+            )
         })
     }
 }

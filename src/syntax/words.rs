@@ -2,7 +2,7 @@
 
 use super::distribution::{Family, Format};
 use super::pool::{Argument, Dice, End, Explosion, Modifiers, Reroll, Rule, Sides, Step, Test};
-use super::tree::{Aggregate, Expr, Infix, Kind, LaidOut, Term};
+use super::tree::{Aggregate, Expr, Infix, Kind, LaidOut, Match, Question, Term};
 use crate::number::{Comparison, Function, Operator, Rounding};
 use crate::wording::joined;
 
@@ -26,7 +26,7 @@ impl Expr {
     /// What to do, step by step.
     pub fn in_words(&self) -> String {
         match &self.kind {
-            Kind::Number { .. } | Kind::Variable { .. } => format!("take {self}"),
+            Kind::Number { .. } | Kind::Variable { .. } | Kind::Text(_) => format!("take {self}"),
             Kind::Group(inner) => inner.in_words(),
             Kind::Link(link) => format!("roll on {link}"),
             Kind::Dice(dice) => dice_in_words(dice),
@@ -48,8 +48,32 @@ impl Expr {
                 };
                 format!("take the {what} of {}", joined(terms.iter().map(term_in_words), " and "))
             }
-            Kind::If(parts) => {
-                format!("if {} is not 0 take {}, else {}", noun(&parts[0]), noun(&parts[1]), noun(&parts[2]))
+            Kind::If(cases, default) => {
+                let cases = cases.iter().map(|[condition, value]| {
+                    format!("if {} is not 0 take {}", noun(condition), noun(value))
+                });
+                format!("{}, else {}", joined(cases, ", else "), noun(default))
+            }
+            Kind::Pick(options) => format!("pick {}", joined(options.iter().map(noun), " or ")),
+            Kind::Let(bindings, body) => {
+                let named = bindings
+                    .iter()
+                    .map(|binding| format!("{}, call that @{}; ", binding.value.in_words(), binding.name));
+                joined(named, "") + &body.in_words()
+            }
+            Kind::Pool(terms) => format!("put together {}", joined(terms.iter().map(term_in_words), " and ")),
+            Kind::Modified(modified) => {
+                let steps = modifiers_in_words(&modified.modifiers, &modified.operands);
+                format!("{}, {}", modified.pool.in_words(), joined(steps, ", "))
+            }
+            Kind::Ask(question, pool) => {
+                let what = match question {
+                    Question::Count => "the dice",
+                    Question::Match(Match::LargestSet) => "the most dice that show one value",
+                    Question::Match(Match::Sets) => "the values that show more than once",
+                    Question::Match(Match::LongestRun) => "the most values in a row",
+                };
+                format!("{}, count {what}", pool.in_words())
             }
             Kind::Switch { subject, cases, default } => {
                 let cases = cases.iter().map(|[key, value]| format!("on {} take {}", noun(key), noun(value)));
@@ -75,7 +99,7 @@ impl Expr {
     /// Whether it asks a question, to which 1 is yes and 0 is no.
     pub fn is_yes_or_no(&self) -> bool {
         match &self.kind {
-            Kind::Group(inner) => inner.is_yes_or_no(),
+            Kind::Group(inner) | Kind::Let(_, inner) => inner.is_yes_or_no(),
             Kind::Chain(_, links) => {
                 matches!(links[0].0, Infix::And | Infix::Or | Infix::Arithmetic(Operator::Compare(_)))
             }
@@ -87,7 +111,7 @@ impl Expr {
 /// An expression where a sentence needs a number.
 fn noun(expr: &Expr) -> String {
     match &expr.kind {
-        Kind::Number { .. } | Kind::Variable { .. } => expr.to_string(),
+        Kind::Number { .. } | Kind::Variable { .. } | Kind::Text(_) => expr.to_string(),
         Kind::Negative(inner) if matches!(inner.kind, Kind::Number { .. }) => expr.to_string(),
         Kind::Group(inner) => noun(inner),
         _ => format!("({})", expr.in_words()),

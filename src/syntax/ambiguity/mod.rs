@@ -56,8 +56,10 @@ pub fn check_line(line: &Line, written: Written) -> Result<()> {
 
 pub fn check(expr: &Expr, written: Written) -> Result<()> {
     EXPRESSION_CHECKS.iter().try_for_each(|check| check(expr, written))?;
-    if let Kind::Dice(dice) = &expr.kind {
-        pools::check(dice, expr.span, written)?;
+    match &expr.kind {
+        Kind::Dice(dice) => pools::check(dice, expr.span, written)?,
+        Kind::Modified(modified) => pools::mixed_steps(&modified.modifiers)?,
+        _ => {}
     }
     expr.try_each_part(|part| check(part, written))
 }
@@ -182,6 +184,7 @@ fn function_of_one_pool(expr: &Expr, written: Written) -> Result<()> {
     if dice.shape.modifiers.is_counted() || kept.is_some_and(|kept| kept < 2) {
         return Ok(());
     }
+    let pool = &if dice.shape.modifiers.adds_dice() { format!("pool({pool})") } else { pool.into() };
     let all_but_one =
         |drop| kept.filter(|_| kept != dice.written_count()).map(|kept| format!("{pool}{drop}{}", kept - 1));
     let of_the_dice = match aggregate {

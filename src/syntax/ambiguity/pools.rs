@@ -3,13 +3,15 @@
 use super::{Written, has_leading_zero, two_ways};
 use crate::diagnostic::{Error, Result, Span};
 use crate::number::Comparison;
-use crate::syntax::pool::{Action, Dice, Explosion, Modifier, Sides};
+use crate::syntax::pool::{Action, Dice, Explosion, Modifier, Modifiers, Sides};
 use crate::syntax::problem::Problem;
 use crate::syntax::tokens::{comparison, token};
 use crate::syntax::tree::{Expr, Kind};
 
 const POOL_CHECKS: [fn(&Pool) -> Result<()>; 5] =
-    [capital_without_sides, digit_dice, split_faces, mixed_landings, mixed_steps];
+    [capital_without_sides, digit_dice, split_faces, mixed_landings, |pool| {
+        mixed_steps(&pool.dice.shape.modifiers)
+    }];
 
 const MODIFIER_CHECKS: [fn(&Pool, &Modifier) -> Result<()>; 5] =
     [strict_comparison, count_of_every_face, explosion_on_no_face, minus_a_negative, touching_comparison];
@@ -121,8 +123,8 @@ fn mixed_landings(pool: &Pool) -> Result<()> {
 }
 
 /// `10d10cs8k1` and `4d6k2kl1`
-fn mixed_steps(pool: &Pool) -> Result<()> {
-    let steps = || pool.dice.shape.modifiers.written.iter().filter(|modifier| !modifier.throws_dice());
+pub fn mixed_steps(modifiers: &Modifiers) -> Result<()> {
+    let steps = || modifiers.written.iter().filter(|modifier| !modifier.throws_dice());
     steps().zip(steps().skip(1)).try_for_each(|(step, next)| match (step.action, next.action) {
         (Action::Count, _) => refuse(Some(next), Problem::AfterCount(next.spelling)),
         (Action::Keep(one), Action::Keep(other)) if one != other => refuse(
