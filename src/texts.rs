@@ -27,6 +27,15 @@ enum Text {
     },
 }
 
+/// Whether two texts are alike but for their case.
+pub fn same_text(one: &str, other: &str) -> bool {
+    if one.is_ascii() && other.is_ascii() {
+        one.eq_ignore_ascii_case(other)
+    } else {
+        one.to_lowercase() == other.to_lowercase()
+    }
+}
+
 fn widened(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }

@@ -1,17 +1,19 @@
 //! One plan node for each kind of expression.
 
+use super::names::Local;
 use super::pool_checks::{Compared, check_enough_dice};
 use super::{
-    Bounds, Cost, Estimate, Link, Node, Plan, Recipe, Resources, Scope, Type, constants, repeat_count,
+    Bounds, Cost, Estimate, Link, Node, Part, Plan, Recipe, Resources, Scope, check_distinct, constants,
+    repeat_count,
 };
 use crate::diagnostic::{Error, Result, Span};
 use crate::number::{Arithmetic, Comparison, Fault, Function, Number, Operator, Rounding};
 use crate::syntax::distribution::Family;
-use crate::syntax::tree::{Aggregate, Expr, Infix, Kind, Term};
+use crate::syntax::tree::{Aggregate, Expr, Infix, Kind, Term, TextPart};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[error("`{0}` is text, and cannot be used as a number")]
-#[diagnostic(help("use a column of numbers"))]
+#[diagnostic(help("name the roll that it came from, and use that; text is compared with == or !="))]
 struct TextAsNumber(String);
 
 /// What a planner needs from the run that it plans for.
@@ -51,28 +53,29 @@ impl Plan {
 
 /// Whether the roller gets to an expression.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Reachability {
+pub(super) enum Reachability {
     Always,
     Sometimes,
     Never,
 }
 
 pub struct Planner<'a> {
-    environment: &'a mut dyn Environment,
-    reachability: Reachability,
+    pub(super) environment: &'a mut dyn Environment,
+    pub(super) reachability: Reachability,
+    pub(super) locals: Vec<Local>,
 }
 
-fn total_cost<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> Cost {
+pub(super) fn total_cost<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> Cost {
     plans.into_iter().map(|plan| plan.cost).sum()
 }
 
-fn any_decimal(plans: &[Plan]) -> bool {
+pub(super) fn any_decimal(plans: &[Plan]) -> bool {
     plans.iter().any(|plan| plan.decimal)
 }
 
 impl<'a> Planner<'a> {
     pub fn new(environment: &'a mut dyn Environment) -> Self {
-        Self { environment, reachability: Reachability::Always }
+        Self { environment, reachability: Reachability::Always, locals: Vec::new() }
     }
 
     /// Refuses a plan of which every result would pass a limit.
@@ -88,6 +91,9 @@ impl<'a> Planner<'a> {
             Kind::Number { value, decimal_point } => {
                 Ok(Plan::constant(*value, span).with_decimal(*decimal_point))
             }
+            Kind::Variable { source: None, name, .. } if let Some(local) = self.find_local(name, span) => {
+                Ok(local)
+            }
             Kind::Variable { source, name, default } => {
                 let scope = self.environment.scope();
                 let qualified =
@@ -98,6 +104,11 @@ impl<'a> Planner<'a> {
                     (None, None) => Err(self.environment.scope().unset(name, span)),
                 }
             }
+            Kind::Link(link) if self.mentions_local(link) => Err(Error::plain(
+                "a link cannot use a name from inside brackets",
+                "give the name at the start of the line, or in a sheet's column",
+            )
+            .with_span(span)),
             Kind::Link(link) => self.environment.draw(link, span),
             Kind::Group(inner) => self.value(inner).map(|plan| plan.spanning(span)),
             Kind::Negative(inner) => {
@@ -109,16 +120,31 @@ impl<'a> Planner<'a> {
                 self.each(arguments).and_then(|arguments| self.call(*function, arguments, span))
             }
             Kind::Aggregate(aggregate, terms) => self.aggregate(*aggregate, terms, span),
-            Kind::If(parts) => {
-                let [condition, yes, no] = &**parts;
-                let holds = self.truth(condition)?;
-                self.select(holds, &[no, yes], span, |planner, branch| planner.value(branch))
-            }
+            Kind::If(cases, default) => self.conditional(cases, default, span),
             Kind::Switch { subject, cases, default } => {
-                let compared = self.each([&**subject].into_iter().chain(cases.iter().map(|[key, _]| key)))?;
                 let branches: Vec<_> = cases.iter().map(|[_, value]| value).chain([&**default]).collect();
-                let position = self.call(Function::Position, compared, span)?;
+                let subject = self.value(subject)?;
+                let position = self.position(subject, cases.iter().map(|[key, _]| key), span)?;
                 self.select(position, &branches, span, |planner, branch| planner.value(branch))
+            }
+            Kind::Pick(options) => {
+                let chooser = self.random(
+                    Recipe::Choice,
+                    vec![Plan::constant(Number::ONE, span); options.len()],
+                    span,
+                )?;
+                self.select(chooser, options, span, |planner, option| planner.value(option))
+            }
+            Kind::Let(bindings, body) => check_distinct(bindings).and_then(|()| self.named(bindings, body)),
+            Kind::Pool(terms) => self.join(terms, span),
+            Kind::Modified(modified) => self.modified(modified, span),
+            Kind::Ask(question, pool) => self.ask(*question, pool, span),
+            Kind::Text(parts) => {
+                let parts = parts.iter().map(|part| match part {
+                    TextPart::Literal(text) => Ok(Part::Literal(self.environment.resources().literal(text))),
+                    TextPart::Roll(term) => Ok(Part::Value(self.term(term)?.into())),
+                });
+                Ok(Plan::filled(parts.collect::<Result<_>>()?, span))
             }
             Kind::Weighted(options) => {
                 let chooser = self.choice(options.iter().map(|[_, weight]| weight), span)?;
@@ -144,6 +170,15 @@ impl<'a> Planner<'a> {
     }
 
     pub fn number(&mut self, expr: &Expr) -> Result<Plan> {
+        self.number_or_pool(expr).map(Plan::without_dice)
+    }
+
+    /// The count of a term.
+    pub(super) fn times(&mut self, times: Option<&Expr>, span: Span) -> Result<Plan> {
+        times.map_or(Ok(Plan::constant(Number::ONE, span)), |times| self.number(times))
+    }
+
+    pub(super) fn number_or_pool(&mut self, expr: &Expr) -> Result<Plan> {
         match self.value(expr)? {
             text if text.is_text() => Err(Error::at(expr.span, TextAsNumber(expr.to_string()))),
             number => Ok(number),
@@ -163,12 +198,7 @@ impl<'a> Planner<'a> {
         self.call(Function::Round(rounding), [number].into_iter().chain(places).collect(), span)
     }
 
-    /// The index of one of the weights, each as likely as its weight.
-    pub fn choice<'e>(&mut self, weights: impl IntoIterator<Item = &'e Expr>, span: Span) -> Result<Plan> {
-        self.each(weights).and_then(|weights| self.random(Recipe::Choice, weights, span))
-    }
-
-    fn each<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<Plan>> {
+    pub(super) fn each<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Result<Vec<Plan>> {
         exprs.into_iter().map(|expr| self.number(expr)).collect()
     }
 
@@ -181,7 +211,7 @@ impl<'a> Planner<'a> {
         Ok(Plan::new(Node::Fail(fault), span, Bounds::ZERO, Cost::fixed(1.0)))
     }
 
-    fn fail_if_reachable(&mut self, fault: Fault, span: Span) -> Result<Plan> {
+    pub(super) fn fail_if_reachable(&mut self, fault: Fault, span: Span) -> Result<Plan> {
         self.fail(fault, span, Reachability::Sometimes)
     }
 
@@ -197,7 +227,26 @@ impl<'a> Planner<'a> {
                 [first].into_iter().chain(links.iter().map(|(_, operand)| operand)).collect();
             return self.logic(*logic, &operands);
         }
-        links.iter().try_fold(self.number(first)?, |left, (infix, right)| {
+        let start = self.value(first)?;
+        match links {
+            _ if !start.is_text() => {}
+            [
+                (
+                    Infix::Arithmetic(Operator::Compare(how @ (Comparison::Equal | Comparison::Unequal))),
+                    other,
+                ),
+            ] => {
+                let span = first.span.to(other.span);
+                let position = self.position(start, [other], span)?;
+                return self.apply(position, Operator::Compare(*how), Plan::constant(Number::ZERO, span));
+            }
+            _ => return Err(Error::at(first.span, TextAsNumber(first.to_string()))),
+        }
+        let lefts = [first].into_iter().chain(links.iter().map(|(_, operand)| operand));
+        lefts
+            .zip(links)
+            .try_for_each(|(left, (infix, right))| self.check_doubled_minus(left, *infix, right))?;
+        links.iter().try_fold(start.without_dice(), |left, (infix, right)| {
             let operator = infix.operator();
             let operand = self.number(right)?;
             if let (Operator::Compare(how), Some(dice)) = (operator, first.last_pool()) {
@@ -210,11 +259,12 @@ impl<'a> Planner<'a> {
 
     /// The bounds of a pool's number. Planning nested dice again would double the work at each level.
     fn outline(&mut self, operand: &Expr) -> Bounds {
-        let plan = (!operand.is_random()).then(|| self.number(operand).ok()).flatten();
+        let has_pool = operand.is_random() || operand.contains(&|kind| matches!(kind, Kind::Let(..)));
+        let plan = (!has_pool).then(|| self.number(operand).ok()).flatten();
         plan.map_or(Bounds::ANY, |plan| plan.bounds)
     }
 
-    fn apply(&mut self, left: Plan, operator: Operator, operand: Plan) -> Result<Plan> {
+    pub(super) fn apply(&mut self, left: Plan, operator: Operator, operand: Plan) -> Result<Plan> {
         let span = left.span.to(operand.span);
         let decimal = !matches!(operator, Operator::Compare(_)) && (left.decimal || operand.decimal);
         match (left.to_constant(), operator, operand.to_constant()) {
@@ -236,66 +286,7 @@ impl<'a> Planner<'a> {
         Ok(Plan::new(Node::Chain(first, links), span, bounds, cost).with_decimal(decimal))
     }
 
-    /// 1 for anything but 0.
-    pub fn truth(&mut self, expr: &Expr) -> Result<Plan> {
-        let plan = self.number(expr)?;
-        if plan.bounds.union(Bounds::TRUTH) == Bounds::TRUTH {
-            return Ok(plan.with_decimal(false));
-        }
-        let zero = Plan::constant(Number::ZERO, plan.span);
-        self.apply(plan, Operator::Compare(Comparison::Unequal), zero)
-    }
-
-    /// Splits a chain of `&&` or `||` in halves, so that its length does not become depth.
-    fn logic(&mut self, logic: Infix, operands: &[&Expr]) -> Result<Plan> {
-        if let [only] = operands {
-            return self.truth(only);
-        }
-        let (left, right) = operands.split_at(operands.len() / 2);
-        let span = left[0].span.to(right[right.len() - 1].span);
-        let first = self.logic(logic, left)?;
-        self.select(first, &[false, true], span, |planner, &holds| match logic == Infix::And {
-            undecided if undecided == holds => planner.logic(logic, right),
-            _ => Ok(Plan::constant(i64::from(holds).into(), span)),
-        })
-    }
-
-    /// Plans each branch. The chooser gives the index of the one that is rolled.
-    pub fn select<Branch>(
-        &mut self,
-        chooser: Plan,
-        branches: &[Branch],
-        span: Span,
-        plan: impl Fn(&mut Self, &Branch) -> Result<Plan>,
-    ) -> Result<Plan> {
-        let (chosen, outside) =
-            (chooser.to_constant().and_then(Number::to_count).map(|index| index as usize), self.reachability);
-        let plans = branches.iter().enumerate().map(|(index, branch)| {
-            self.reachability = match chosen {
-                Some(chosen) if chosen == index => outside,
-                Some(_) => Reachability::Never,
-                None => outside.max(Reachability::Sometimes),
-            };
-            plan(self, branch)
-        });
-        let branches = plans.collect::<Result<Vec<_>>>();
-        self.reachability = outside;
-        let mut branches = branches?;
-        let kind = if branches.iter().any(Plan::is_text) { Type::Text } else { Type::Number };
-        if kind == Type::Text {
-            branches = branches.into_iter().map(Plan::into_text).collect();
-        }
-        if let Some(chosen) = chosen {
-            return Ok(branches.swap_remove(chosen));
-        }
-        let bounds =
-            branches.iter().map(|branch| branch.bounds).reduce(Bounds::union).unwrap_or(Bounds::ZERO);
-        let cost = branches.iter().map(|branch| branch.cost).reduce(Cost::either).unwrap_or_default();
-        let (cost, decimal) = (chooser.cost + cost + Cost::fixed(1.0), any_decimal(&branches));
-        Ok(Plan { kind, decimal, ..Plan::new(Node::Select(Box::new(chooser), branches), span, bounds, cost) })
-    }
-
-    fn call(&mut self, function: Function, arguments: Vec<Plan>, span: Span) -> Result<Plan> {
+    pub(super) fn call(&mut self, function: Function, arguments: Vec<Plan>, span: Span) -> Result<Plan> {
         let makes_whole = matches!(
             (function, arguments.len()),
             (Function::Round(_), 1) | (Function::Not | Function::Position, _)
@@ -310,7 +301,8 @@ impl<'a> Planner<'a> {
     }
 
     fn aggregate(&mut self, aggregate: Aggregate, terms: &[Term], span: Span) -> Result<Plan> {
-        let values = self.each(terms.iter().map(|term| &term.value))?;
+        let values = terms.iter().map(|term| self.number_or_pool(&term.value)).collect::<Result<Vec<_>>>()?;
+        self.check_not_one_pool(aggregate, terms, &values, span)?;
         let operator = aggregate.operator();
         if terms.iter().all(|term| term.times.is_none()) {
             let mut values = values.into_iter();
@@ -324,10 +316,8 @@ impl<'a> Planner<'a> {
             };
             return Ok(gathered.spanning(span));
         }
-        let mut count = |term: &Term| {
-            term.times.as_ref().map_or(Ok(Plan::constant(Number::ONE, span)), |times| self.number(times))
-        };
-        let counts = terms.iter().map(&mut count).collect::<Result<Vec<_>>>()?;
+        let counts =
+            terms.iter().map(|term| self.times(term.times.as_ref(), span)).collect::<Result<Vec<_>>>()?;
         if counts.iter().all(|count| count.to_constant() == Some(Number::ZERO)) {
             return self.folded(aggregate.of_nothing(), span);
         }
@@ -354,13 +344,14 @@ impl<'a> Planner<'a> {
             .with_decimal(decimal))
     }
 
-    fn random(&mut self, recipe: Recipe, operands: Vec<Plan>, span: Span) -> Result<Plan> {
+    pub(super) fn random(&mut self, recipe: Recipe, operands: Vec<Plan>, span: Span) -> Result<Plan> {
         let resolved = match constants(&operands).map(|numbers| recipe.resolve(&numbers)).transpose() {
             Ok(resolved) => resolved,
             Err(fault) => return self.fail_if_reachable(fault, span),
         };
         let (bounds, cost) = recipe.estimate(&operands, resolved.as_ref());
-        Ok(match resolved {
+        let kind = recipe.kind(&operands);
+        let plan = match resolved {
             Some(randomness) => Plan::new(Node::Random(Box::new(randomness)), span, bounds, cost),
             None => {
                 let work = recipe.work(operands.len()) as f64;
@@ -369,6 +360,7 @@ impl<'a> Planner<'a> {
                     + Cost::of_work(Estimate { least: 0.0, usual: 1.0, most: work });
                 Plan::new(Node::Computed(Box::new(recipe), operands), span, bounds, cost)
             }
-        })
+        };
+        Ok(Plan { kind, ..plan })
     }
 }

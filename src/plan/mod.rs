@@ -4,12 +4,15 @@
 
 mod bounds;
 mod build;
+mod choices;
 mod cost;
 pub mod faces;
+mod names;
 pub mod pool;
 mod pool_bounds;
 mod pool_checks;
 mod program;
+mod questions;
 mod random;
 pub mod sampler;
 mod scope;
@@ -18,16 +21,20 @@ mod text;
 pub use bounds::Bounds;
 pub use build::{Environment, Planner};
 pub use cost::{Cost, Estimate};
+pub use names::{Binding, Keeping, Problem as NameProblem, check_distinct};
+pub use pool_bounds::PoolBounds;
 pub use program::{Column, Condition, Program, Resources, Shown, Stage};
+pub use questions::{Progress, steps};
 pub use random::{Randomness, Recipe};
-pub use scope::{Reads, Scope, variable_name};
+pub use scope::{Reads, Scope};
 pub use text::{Entries, Entry, Part, Rows, WORK_A_PART};
 
 use std::sync::Arc;
 
 use crate::diagnostic::Span;
 use crate::number::{Fault, Function, Number, Operator};
-use crate::syntax::tree::Aggregate;
+use crate::syntax::pool::Modifiers;
+use crate::syntax::tree::{Aggregate, Question};
 use crate::texts::TextId;
 
 #[derive(Clone, Debug)]
@@ -45,13 +52,43 @@ pub struct Plan {
 pub enum Type {
     Number,
     Text,
+    /// A number that also has its dice.
+    Pool(PoolBounds),
+}
+
+/// Where a variable's value is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slot {
+    Column(usize),
+    /// No two in one run are alike.
+    Local(usize),
 }
 
 #[derive(Clone, Debug)]
 pub enum Node {
     Constant(Number),
     /// A variable that differs from result to result.
-    Column(usize),
+    Variable(Slot),
+    Let(Box<Binding>, Box<Plan>),
+    /// A total and its dice, which are the same for every result.
+    Hand(Number, Arc<[Number]>),
+    /// `pool(…)`. Each member is repeated as often as its count says.
+    Join {
+        counts: Vec<Plan>,
+        members: Vec<Plan>,
+    },
+    /// Modifiers on dice that have landed. `working` holds every number that they work with.
+    Steps {
+        pool: Box<Plan>,
+        modifiers: Arc<Modifiers>,
+        operands: Vec<Plan>,
+        working: Bounds,
+    },
+    Ask(Question, Box<Plan>),
+    /// The index of the first condition that holds, or else their number. Later ones are not rolled.
+    First(Vec<Plan>),
+    /// The same for the first of the later texts that equals the first, whatever its case.
+    TextPosition(Vec<Plan>),
     /// The number of the printed row, from 1.
     RowNumber,
     /// A fault in a branch that may never be taken.
@@ -77,7 +114,7 @@ pub enum Node {
     Fill(Box<[Part]>),
     List {
         times: Box<Plan>,
-        item: Box<Plan>,
+        item: Arc<Plan>,
         separator: TextId,
     },
 }
@@ -90,6 +127,36 @@ pub struct Link {
     pub bounds: Bounds,
 }
 
+/// The plans directly inside a node, shared or to be changed.
+macro_rules! parts {
+    ($node:expr, $iter:ident, $open:path $(, $mut:tt)?) => {
+        match $node {
+            Node::Variable(_) | Node::RowNumber | Node::Constant(_) | Node::Hand(..) | Node::Fail(_) | Node::Random(_) => {
+                Vec::new()
+            }
+            Node::Chain(first, links) => {
+                [&$($mut)? **first].into_iter().chain(links.$iter().map(|link| &$($mut)? link.operand)).collect()
+            }
+            Node::Call(_, parts) | Node::Computed(_, parts) | Node::First(parts) | Node::TextPosition(parts) => {
+                parts.$iter().collect()
+            }
+            Node::Aggregate { counts, values, .. } | Node::Join { counts, members: values } => {
+                counts.$iter().chain(values).collect()
+            }
+            Node::Select(first, rest) | Node::Steps { pool: first, operands: rest, .. } => {
+                [&$($mut)? **first].into_iter().chain(rest).collect()
+            }
+            Node::Row(_, part) | Node::Entry(_, part) | Node::Ask(_, part) => vec![part],
+            Node::Let(binding, body) => vec![&$($mut)? binding.value, body],
+            Node::List { times, item, .. } => vec![times, $open(item)],
+            Node::Fill(parts) => parts
+                .$iter()
+                .filter_map(|part| if let Part::Value(value) = part { Some($open(value)) } else { None })
+                .collect(),
+        }
+    };
+}
+
 impl Plan {
     fn new(node: Node, span: Span, bounds: Bounds, cost: Cost) -> Self {
         Self { node, kind: Type::Number, span, bounds, cost, decimal: false }
@@ -100,28 +167,38 @@ impl Plan {
     }
 
     pub fn column(index: usize, bounds: Bounds) -> Self {
-        Self::new(Node::Column(index), Span::default(), bounds, Cost::fixed(1.0))
+        Self::variable(Slot::Column(index), bounds)
+    }
+
+    fn variable(slot: Slot, bounds: Bounds) -> Self {
+        Self::new(Node::Variable(slot), Span::default(), bounds, Cost::fixed(1.0))
     }
 
     pub fn row_number() -> Self {
         Self::new(Node::RowNumber, Span::default(), Bounds::new(1.0, f64::MAX, true), Cost::fixed(1.0))
     }
 
-    /// What reads this plan's results from the column that holds them.
-    pub fn read_from(&self, index: usize) -> Self {
-        let read = self
-            .to_constant()
-            .map_or(Self::column(index, self.bounds), |value| Self::constant(value, self.span));
-        Self { kind: self.kind, decimal: self.decimal, ..read }
+    /// What reads this plan's results from the slot that holds them.
+    pub fn read_from(&self, slot: Slot) -> Self {
+        match self.to_constant() {
+            Some(_) => self.clone(),
+            None => Self { kind: self.kind, decimal: self.decimal, ..Self::variable(slot, self.bounds) },
+        }
     }
 
     pub fn is_text(&self) -> bool {
         self.kind == Type::Text
     }
 
+    pub fn is_pool(&self) -> bool {
+        matches!(self.kind, Type::Pool(_))
+    }
+
     /// Takes in the brackets around it. Dice keep their own span, which is what `--show` lists.
     fn spanning(self, span: Span) -> Self {
-        if matches!(self.node, Node::Random(_) | Node::Computed(..)) { self } else { Self { span, ..self } }
+        let keeps_its_own =
+            matches!(self.node, Node::Random(_) | Node::Computed(..) | Node::Steps { .. } | Node::Ask(..));
+        Self { span: if keeps_its_own { self.span } else { span }, ..self.without_dice() }
     }
 
     pub fn with_decimal(self, decimal: bool) -> Self {
@@ -130,14 +207,14 @@ impl Plan {
 
     pub fn to_constant(&self) -> Option<Number> {
         match self.node {
-            Node::Constant(value) => Some(value),
+            Node::Constant(value) | Node::Hand(value, _) => Some(value),
             _ => None,
         }
     }
 
     /// Whether it reads any of the columns that pass the test.
     pub fn reads(&self, test: &impl Fn(usize) -> bool) -> bool {
-        self.has(&|node| matches!(node, Node::Column(index) if test(*index)))
+        self.has(&|node| matches!(node, Node::Variable(Slot::Column(index)) if test(*index)))
     }
 
     /// Whether, going by bounds alone, it could divide by zero or take the root of a negative.
@@ -163,23 +240,11 @@ impl Plan {
 
     /// The plans directly inside this one.
     pub fn parts(&self) -> Vec<&Self> {
-        match &self.node {
-            Node::Column(_) | Node::RowNumber | Node::Constant(_) | Node::Fail(_) | Node::Random(_) => {
-                Vec::new()
-            }
-            Node::Chain(first, links) => {
-                [&**first].into_iter().chain(links.iter().map(|link| &link.operand)).collect()
-            }
-            Node::Call(_, parts) | Node::Computed(_, parts) => parts.iter().collect(),
-            Node::Aggregate { counts, values, .. } => counts.iter().chain(values).collect(),
-            Node::Select(chooser, branches) => [&**chooser].into_iter().chain(branches).collect(),
-            Node::Row(_, part) | Node::Entry(_, part) => vec![part],
-            Node::List { times, item, .. } => vec![times, item],
-            Node::Fill(parts) => parts
-                .iter()
-                .filter_map(|part| if let Part::Value(value) = part { Some(&**value) } else { None })
-                .collect(),
-        }
+        parts!(&self.node, iter, Arc::as_ref)
+    }
+
+    pub fn parts_mut(&mut self) -> Vec<&mut Self> {
+        parts!(&mut self.node, iter_mut, Arc::make_mut, mut)
     }
 }
 

@@ -19,13 +19,13 @@ pub struct Pool {
     pub working: Bounds,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
     Select(Selection),
     Each(Rule, Number),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Selection {
     Keep { lowest: u64, highest: u64 },
     Drop(End, u64),

@@ -13,6 +13,8 @@ pub struct PoolBounds {
     pub count: Bounds,
     /// Holds every number that the pool has worked with.
     widest: Bounds,
+    /// How many dice it seldom has more than, however far they could explode.
+    usual_count: f64,
 }
 
 pub fn faces(shape: &Shape, operand: impl Fn(Operand) -> Bounds) -> Bounds {
@@ -29,7 +31,7 @@ pub fn faces(shape: &Shape, operand: impl Fn(Operand) -> Bounds) -> Bounds {
 
 impl PoolBounds {
     pub fn new(die: Bounds, count: Bounds) -> Self {
-        Self { die, count, widest: die }
+        Self { die, count, widest: die, usual_count: count.high }
     }
 
     pub fn of(shape: &Shape, operand: impl Fn(Operand) -> Bounds) -> Self {
@@ -38,7 +40,10 @@ impl PoolBounds {
         let throws = Bounds::new(1.0, 1.0 + explosion.map_or(0, Explosion::limit) as f64, true);
         let thrown = match explosion {
             Some(Explosion::Compounded) => Self::new(faces.apply(Operator::Multiply, throws), count),
-            _ => Self::new(faces, count.apply(Operator::Multiply, throws)),
+            _ => Self {
+                usual_count: count.high * throws.high.min(3.0),
+                ..Self::new(faces, count.apply(Operator::Multiply, throws))
+            },
         };
         thrown.after(&shape.modifiers, operand)
     }
@@ -75,6 +80,34 @@ impl PoolBounds {
             self.widest = self.widest.union(self.die);
         }
         self
+    }
+
+    pub fn repeated(self, times: Bounds) -> Self {
+        let times = times.as_count();
+        Self {
+            count: self.count.apply(Operator::Multiply, times),
+            usual_count: self.usual_count * times.high,
+            widest: self.working(),
+            ..self
+        }
+    }
+
+    pub fn joined(self, other: Self) -> Self {
+        Self {
+            die: self.die.union(other.die),
+            count: self.count.apply(Operator::Add, other.count),
+            widest: self.working().union(other.working()),
+            usual_count: self.usual_count + other.usual_count,
+        }
+    }
+
+    /// How many dice there are to look at.
+    pub fn size(self) -> Estimate {
+        Estimate {
+            least: self.count.low,
+            usual: self.usual_count.min(self.count.high),
+            most: self.count.high,
+        }
     }
 
     pub fn total(self) -> Bounds {

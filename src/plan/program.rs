@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cost, Entries, Plan};
+use super::{Cost, Entries, Keeping, Plan, Slot};
 use crate::diagnostic::{SourceMap, Span};
 use crate::limits::Limits;
 use crate::number::Precision;
@@ -25,6 +25,7 @@ pub struct Column {
     pub precision: Precision,
     pub stage: Stage,
     pub shown: Option<Shown>,
+    pub keeping: Keeping,
 }
 
 /// When a column is rolled. Each stage has a stream of its own.
@@ -86,9 +87,16 @@ pub struct Resources {
     /// For the numbers in texts.
     pub precision: Precision,
     pub limits: Limits,
+    /// How many names have been given inside rolls.
+    pub locals: usize,
 }
 
 impl Resources {
+    pub fn new_local(&mut self) -> Slot {
+        self.locals += 1;
+        Slot::Local(self.locals)
+    }
+
     pub fn literal(&mut self, text: &str) -> TextId {
         // Every empty text is the first.
         if text.is_empty() && self.literals.end() > 0 {

@@ -3,7 +3,7 @@
 use super::pool::Pool;
 use super::pool_bounds::{self, PoolBounds};
 use super::sampler::{self, Sampler, Weights};
-use super::{Bounds, Cost, Node, Plan};
+use super::{Bounds, Cost, Node, Plan, Slot, Type};
 use crate::number::{Fault, Number};
 use crate::syntax::distribution::{Family, Parameter};
 use crate::syntax::pool::Shape;
@@ -27,8 +27,10 @@ impl Recipe {
     pub fn draw(family: Family, parameters: Vec<Parameter>, operands: &[Plan], fixed_columns: usize) -> Self {
         let decimal = operands.iter().any(|operand| operand.decimal);
         let varies = |node: &Node| match node {
-            Node::Column(index) => *index >= fixed_columns,
+            Node::Variable(Slot::Column(index)) => *index >= fixed_columns,
             Node::Constant(_)
+            | Node::Hand(..)
+            | Node::First(_)
             | Node::Chain(..)
             | Node::Call(..)
             | Node::Select(..)
@@ -54,6 +56,15 @@ impl Recipe {
             _ => 0,
         };
         (20 + 4 * numbers + listed * numbers) as u64
+    }
+
+    pub(super) fn kind(&self, operands: &[Plan]) -> Type {
+        match self {
+            Self::Pool(shape) if !shape.modifiers.is_counted() => {
+                Type::Pool(PoolBounds::of(shape, |index| operands[index].bounds))
+            }
+            _ => Type::Number,
+        }
     }
 
     pub(super) fn estimate(&self, operands: &[Plan], resolved: Option<&Randomness>) -> (Bounds, Cost) {

@@ -1,22 +1,16 @@
 //! The variables that a roll can use.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Plan, Stage};
+use super::{Node, Plan, Slot, Stage};
 use crate::diagnostic::{Error, Span};
-use crate::syntax::is_name_character;
+use crate::syntax::variable_name;
 use crate::wording::suggestion;
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[error("`{0}` has no value")]
 #[diagnostic(help("{1}"))]
 struct Unset(String, String);
-
-/// The one rule for names: case does not matter, and all but letters and digits are alike. So
-/// `@hit_points` finds the column `Hit points`.
-pub fn variable_name(written: &str) -> String {
-    written.to_lowercase().replace(|c| !is_name_character(c), "_")
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
@@ -25,6 +19,9 @@ pub struct Scope {
     pub reads: Reads,
     /// So many of the first columns have one value for the whole run.
     pub fixed_columns: usize,
+    /// The variables whose dice are needed.
+    asked_about: BTreeSet<Slot>,
+    definitions: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,7 +50,24 @@ impl Reads {
 
 impl Scope {
     pub fn define(&mut self, name: &str, plan: Plan, stage: Stage) {
+        self.definitions += 1;
         self.variables.insert(variable_name(name), Variable { plan, stage, is_used: false });
+    }
+
+    /// Notes that the dice of this plan are needed.
+    pub fn ask_about(&mut self, plan: &Plan) {
+        if let (Node::Variable(slot), true) = (&plan.node, plan.is_pool()) {
+            self.asked_about.insert(*slot);
+        }
+    }
+
+    pub fn is_asked_about(&self, slot: Slot) -> bool {
+        self.asked_about.contains(&slot)
+    }
+
+    /// For a copy that was made earlier.
+    pub fn has_same_variables(&self, earlier: &Self) -> bool {
+        self.definitions == earlier.definitions
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

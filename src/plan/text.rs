@@ -119,6 +119,7 @@ impl Plan {
 
     pub fn filled(parts: Vec<Part>, span: Span) -> Self {
         match &parts[..] {
+            [] => Self::literal(0, span),
             [Part::Literal(text)] => Self::literal(*text, span),
             [Part::Value(text)] if text.kind == Type::Text => Plan::clone(text),
             _ => {
