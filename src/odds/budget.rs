@@ -2,12 +2,15 @@
 
 use crate::diagnostic::{Error, Span};
 use crate::number::Fault;
+use crate::plan::Slot;
 
 /// Why exact odds were given up.
 #[derive(Debug)]
 pub enum Unsolved {
     TooCostly,
     Continuous,
+    /// Something new is asked of the name in this slot, whose cases must be worked out again.
+    Asks(Slot),
     /// The roll can fail, at this place if it is known yet.
     Fails(Fault, Option<Span>),
 }
@@ -33,7 +36,7 @@ pub fn can_fail(error: Error) -> Error {
     error.concerning("this roll can fail, so it has no odds").refused()
 }
 
-/// The work that are left. One is about a nanosecond's work.
+/// The work that is left. One is about a nanosecond's work.
 pub struct Budget(f64);
 
 impl Budget {

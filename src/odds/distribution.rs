@@ -41,6 +41,11 @@ impl<W: Weight> Distribution<W> {
         Ok(Self { outcomes, total })
     }
 
+    /// Its value, if that is certain.
+    pub fn only(&self) -> Option<Number> {
+        if let [(value, _)] = self.outcomes[..] { Some(value) } else { None }
+    }
+
     pub fn values(&self) -> impl Iterator<Item = Number> {
         self.outcomes.iter().map(|(value, _)| *value)
     }
@@ -60,6 +65,10 @@ impl<W: Weight> Distribution<W> {
 
     /// `self operator other`, for independent rolls.
     pub fn combine(&self, operator: Operator, other: &Self, budget: &mut Budget) -> Solved<Self> {
+        if let (Some(left), Some(right)) = (self.only(), other.only()) {
+            let total = self.total.times(&other.total);
+            return Ok(Self { outcomes: vec![(left.apply(operator, right)?, total.clone())], total });
+        }
         budget.spend(
             (self.outcomes.len() + other.outcomes.len()) as f64
                 * W::work(self.total.words(), other.total.words()),

@@ -6,7 +6,7 @@ use super::budget::{Budget, Solved};
 use super::weight::{Weight, by_doubling};
 
 /// `mantissa * 2^exponent`, with a mantissa from 1 up to 2, or else 0.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Float {
     mantissa: f64,
     exponent: i64,
@@ -45,6 +45,8 @@ impl From<u64> for Float {
 }
 
 impl Weight for Float {
+    const IS_EXACT: bool = false;
+
     fn is_zero(&self) -> bool {
         self.mantissa == 0.0
     }

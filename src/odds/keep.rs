@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::budget::{Budget, Solved};
 use super::distribution::Distribution;
 use super::lattice::{Polynomial, Unit};
+use super::query::{Query, Tuples};
 use super::weight::Weight;
-use crate::eval::scoring::{fold, score};
-use crate::number::{Number, Operator};
+use crate::number::Number;
 use crate::plan::pool::{Selection, Step};
 
 /// Which dice stay, by their rank from the lowest.
@@ -30,8 +30,13 @@ impl Kept {
         kept
     }
 
+    /// The lowest rank that stays.
+    pub fn lowest(&self) -> u64 {
+        self.ranks.first().map_or(self.dice, |ranks| ranks.start)
+    }
+
     /// How many of the ranks under `rank` stay.
-    fn below(&self, rank: u64) -> u64 {
+    pub fn below(&self, rank: u64) -> u64 {
         self.ranks.iter().map(|ranks| ranks.end.min(rank).saturating_sub(ranks.start)).sum()
     }
 
@@ -133,38 +138,43 @@ fn by_rank<W: Weight>(faces: &[(i128, &W)], kept: &Kept, budget: &mut Budget) ->
     Ok(dealt.swap_remove(dice))
 }
 
-/// Any steps at all: scores every hand of dice, in whatever order they fell, with the roller's code.
+/// Any steps at all: scores every hand with the roller's code.
 pub fn hand_by_hand<W: Weight>(
     die: &Distribution<W>,
     dice: u64,
     steps: &[Step],
     budget: &mut Budget,
 ) -> Solved<Distribution<W>> {
+    let (query, mut tuples, mut outcomes) =
+        (Query { steps: steps.into(), ..Query::TOTAL }, Tuples::default(), Vec::new());
+    each_hand(die, dice, budget, |hand, ways, budget| {
+        outcomes.push((query.answer(&hand, &mut tuples, budget)?, ways));
+        Ok(())
+    })?;
+    Distribution::new(outcomes, budget)
+}
+
+/// Visits every hand of dice, with the ways in which it can fall.
+pub fn each_hand<W: Weight>(
+    die: &Distribution<W>,
+    dice: u64,
+    budget: &mut Budget,
+    mut visit: impl FnMut(Vec<Number>, W, &mut Budget) -> Solved<()>,
+) -> Solved<()> {
     let (faces, words) = (&die.outcomes, die.total.words_of_power(dice));
     let hands = (1..=dice.min(faces.len() as u64 - 1))
         .fold(1.0, |hands, k| hands * (dice + faces.len() as u64 - k) as f64 / k as f64);
-    budget.afford(hands, words)?;
-    budget.spend(hands * (100.0 + dice as f64 * (20.0 * steps.len() as f64 + 2.0 * W::work(words, 2.0))))?;
-    let (mut hand, mut outcomes) = (vec![0; dice as usize], Vec::new());
+    budget.afford(hands + dice as f64, words)?;
+    budget.spend(hands * (100.0 + dice as f64 * 2.0 * W::work(words, 2.0)))?;
+    let mut hand = vec![0; dice as usize];
     loop {
         let mut ways = W::one();
         let places = hand.chunk_by(|one, other| one == other).flat_map(|same| same.iter().zip(1..));
         for ((&face, copy), dealt) in places.zip(1..) {
             ways = ways.times(&faces[face].1).scaled(dealt, copy);
         }
-        let mut fault = None;
-        let mut on_fault = |_, cause| {
-            fault = Some(cause);
-            Number::ZERO
-        };
-        let mut values =
-            hand.iter().map(|&face| faces[face].0).filter(|&value| value != Number::LOWEST).collect();
-        score(&mut values, 1, steps, &mut on_fault);
-        outcomes.push((fold(values, 1, Operator::Add, &mut on_fault)[0], ways));
-        fault.map_or(Ok(()), Err)?;
-        let Some(place) = hand.iter().rposition(|&face| face + 1 < faces.len()) else {
-            return Distribution::new(outcomes, budget);
-        };
+        visit(hand.iter().map(|&face| faces[face].0).collect(), ways, budget)?;
+        let Some(place) = hand.iter().rposition(|&face| face + 1 < faces.len()) else { return Ok(()) };
         let next = hand[place] + 1;
         hand[place..].fill(next);
     }

@@ -38,7 +38,7 @@ impl Unit {
         i64::try_from(count).map(i128::from).map_err(|_| Unsolved::TooCostly)
     }
 
-    fn times(self, count: i128) -> Solved<Number> {
+    pub fn times(self, count: i128) -> Solved<Number> {
         Ok(Number::fraction(
             count.checked_mul(self.above).ok_or(crate::number::Fault::Overflow)?,
             self.below,
@@ -79,34 +79,54 @@ impl<W: Weight> Polynomial<W> {
     }
 
     pub fn into_outcomes(self, unit: Unit) -> Solved<Vec<(Number, W)>> {
-        let possible = (self.first..).zip(self.weights).filter(|(_, weight)| !weight.is_zero());
-        possible.map(|(units, weight)| Ok((unit.times(units)?, weight))).collect()
+        self.into_terms().map(|(units, weight)| Ok((unit.times(units)?, weight))).collect()
+    }
+
+    /// Each number of units that is possible, with its weight.
+    pub fn into_terms(self) -> impl Iterator<Item = (i128, W)> {
+        (self.first..).zip(self.weights).filter(|(_, weight)| !weight.is_zero())
     }
 
     /// Adds `other`, moved up by `shift` units and with its weights times `factor`, if there is one.
     pub fn add(&mut self, other: &Self, shift: i128, factor: Option<&W>, budget: &mut Budget) -> Solved<()> {
         let Some(sample) = other.weights.get(other.len() / 2) else { return Ok(()) };
         let start = other.first + shift;
-        if self.weights.is_empty() {
+        let (first, end) = if self.weights.is_empty() {
+            (start, start)
+        } else {
+            (self.first, self.first + self.len() as i128)
+        };
+        let len = (end.max(start + other.len() as i128) - first.min(start)) as f64;
+        check_outcomes(len)?;
+        let (words, factor_words) = (sample.words(), factor.map_or(1.0, W::words));
+        let moved = if start < first { len } else { len - self.len() as f64 };
+        budget.spend(20.0 + moved + other.len() as f64 * W::work(words, factor_words))?;
+        budget.afford(len, words + factor_words)?;
+        self.accumulate(other, shift, factor);
+        Ok(())
+    }
+
+    /// The same, for a caller that pays for it. Gives how much longer it has become.
+    #[inline]
+    pub fn accumulate(&mut self, other: &Self, shift: i128, factor: Option<&W>) -> usize {
+        let (start, before) = (other.first + shift, self.len());
+        if before == 0 {
+            self.first = start;
+        } else if start < self.first {
+            self.weights.splice(..0, std::iter::repeat_n(W::zero(), (self.first - start) as usize));
             self.first = start;
         }
-        let first = self.first.min(start);
-        let len = (self.first + self.len() as i128).max(start + other.len() as i128) - first;
-        check_outcomes(len as f64)?;
-        let (words, factor_words) = (sample.words(), factor.map_or(1.0, W::words));
-        let moved = if first < self.first { len as f64 } else { len as f64 - self.len() as f64 };
-        budget.spend(20.0 + moved + other.len() as f64 * W::work(words, factor_words))?;
-        budget.afford(len as f64, words + factor_words)?;
-        self.weights.splice(..0, std::iter::repeat_n(W::zero(), (self.first - first) as usize));
-        self.weights.resize(len as usize, W::zero());
-        self.first = first;
-        for (sum, weight) in self.weights[(start - first) as usize..].iter_mut().zip(&other.weights) {
+        let offset = (start - self.first) as usize;
+        if self.len() < offset + other.len() {
+            self.weights.resize(offset + other.len(), W::zero());
+        }
+        for (sum, weight) in self.weights[offset..].iter_mut().zip(&other.weights) {
             match factor {
                 Some(factor) => sum.add(&weight.times(factor)),
                 None => sum.add(weight),
             }
         }
-        Ok(())
+        self.len() - before
     }
 
     pub fn times(&self, other: &Self, budget: &mut Budget) -> Solved<Self> {

@@ -1,16 +1,22 @@
 //! The exact chance of each result of a program. This is mathematics only: it neither rolls nor reports.
 
+mod answers;
 pub mod budget;
+mod deal;
 mod distribution;
 mod float;
 mod keep;
 mod lattice;
 mod median;
+mod narrow;
 mod pool;
+mod query;
 mod solve;
 mod support;
+mod tally;
 #[cfg(test)]
 mod tests;
+mod text;
 pub mod weight;
 mod whole;
 
@@ -18,7 +24,7 @@ use dashu_int::UBig;
 
 use budget::{Budget, Unsolved, can_fail};
 use float::Float;
-use solve::solve;
+use solve::{Solution, solve};
 pub use support::Support;
 
 use crate::diagnostic::{Error, Result};
@@ -59,6 +65,9 @@ pub struct Odds {
     pub sd: f64,
     /// The median, which is halfway between two results if half the chance lies on each side.
     pub median: Number,
+    /// For a roll that gives text, the text of each outcome. The values and figures are then only
+    /// indexes into these.
+    pub texts: Option<Vec<String>>,
     /// For `--exact`: the weight of each outcome, and their total.
     pub(crate) weights: Option<(Vec<UBig>, UBig)>,
     /// Whether a roll that never failed in a sample still might.
@@ -89,46 +98,55 @@ pub enum Method {
 /// The odds of a program's last column. `None` if they cannot be worked out, and must be sampled.
 pub fn exact(program: &Program, resources: &Resources) -> Result<Option<Odds>> {
     let work = resources.limits.odds_work;
-    match solve::<Float>(program, &mut Budget::new(work)) {
-        Ok(distribution) => {
+    match solve::<Float>(program, resources, &mut Budget::new(work)) {
+        Ok(Solution { distribution, texts }) => {
             let outcomes = distribution.chances();
-            let exactly = || solve::<UBig>(program, &mut Budget::new(work / 3)).ok();
-            let median = match median::is_unclear(&outcomes).then(exactly).flatten() {
-                Some(exact) => median::of_weights(&exact),
+            let exactly = || solve::<UBig>(program, resources, &mut Budget::new(work / 3)).ok();
+            let median = match (texts.is_none() && median::is_unclear(&outcomes)).then(exactly).flatten() {
+                Some(exact) => median::of_weights(&exact.distribution),
                 None => median::of_chances(&outcomes),
             };
-            Ok(Some(Odds::new(outcomes, median, Method::Exact)))
+            Ok(Some(Odds { texts, ..Odds::new(outcomes, median, Method::Exact) }))
         }
-        Err(Unsolved::TooCostly | Unsolved::Continuous) => Ok(None),
+        Err(Unsolved::TooCostly | Unsolved::Continuous | Unsolved::Asks(_)) => Ok(None),
         Err(unsolved) => Err(refusal(unsolved, program, resources)),
     }
 }
 
 /// The same with whole-number weights, or a refusal.
 pub fn weighed(program: &Program, resources: &Resources) -> Result<Odds> {
-    let distribution = solve::<UBig>(program, &mut Budget::new(resources.limits.odds_work));
-    let distribution = distribution.map_err(|unsolved| refusal(unsolved, program, resources))?;
+    let solution = solve::<UBig>(program, resources, &mut Budget::new(resources.limits.odds_work));
+    let Solution { distribution, texts } =
+        solution.map_err(|unsolved| refusal(unsolved, program, resources))?;
     let odds = Odds::new(distribution.chances(), median::of_weights(&distribution), Method::Exact);
     let weights = distribution.outcomes.into_iter().map(|(_, weight)| weight).collect();
-    Ok(Odds { weights: Some((weights, distribution.total)), ..odds })
+    Ok(Odds { weights: Some((weights, distribution.total)), texts, ..odds })
 }
 
 /// The lowest and highest results, if they are quickly found.
 pub fn range(program: &Program, resources: &Resources) -> Option<(Number, Number)> {
-    let distribution = solve::<Float>(program, &mut Budget::new(resources.limits.odds_work / 10)).ok()?;
+    let solution = solve::<Float>(program, resources, &mut Budget::new(resources.limits.odds_work / 10));
+    let distribution = solution.ok().filter(|solution| solution.texts.is_none())?.distribution;
     Some((distribution.outcomes.first()?.0, distribution.outcomes.last()?.0))
 }
 
 fn refusal(unsolved: Unsolved, program: &Program, resources: &Resources) -> Error {
     let whole = program.columns[program.last()].plan.span;
     resources.sources.locate(match unsolved {
-        Unsolved::TooCostly => Error::at(whole, Problem::TooCostly(resources.limits.odds_work)),
+        Unsolved::TooCostly | Unsolved::Asks(_) => {
+            Error::at(whole, Problem::TooCostly(resources.limits.odds_work))
+        }
         Unsolved::Continuous => Error::at(whole, Problem::Continuous),
         Unsolved::Fails(fault, span) => can_fail(Error::at(span.unwrap_or(whole), fault)),
     })
 }
 
 impl Odds {
+    /// The text that a value stands for, if the roll gives text.
+    pub fn text(&self, value: Number) -> Option<&str> {
+        self.texts.as_ref()?.get(value.to_count()? as usize).map(String::as_str)
+    }
+
     /// From one or more results that were rolled.
     pub(crate) fn of_sample(mut results: Vec<Number>, may_fail: bool) -> Self {
         results.sort_unstable();
@@ -159,7 +177,7 @@ impl Odds {
         let sd = expected(&|offset| (offset - shift).powi(2)).sqrt();
         let mean = centre.to_f64() + without_noise(shift, expected(&f64::abs));
         let (min, max) = (outcomes[0].value, outcomes[outcomes.len() - 1].value);
-        Self { method, min, max, mean, sd, median, outcomes, weights: None, may_fail: false }
+        Self { method, min, max, mean, sd, median, outcomes, texts: None, weights: None, may_fail: false }
     }
 }
 

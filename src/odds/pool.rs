@@ -1,18 +1,18 @@
 //! The odds of a pool: first of one die, then of all of them.
 
-use super::budget::{Budget, Solved, check_outcomes};
+use super::budget::{Budget, Solved, Unsolved, check_outcomes};
+use super::deal::Group;
 use super::distribution::{Distribution, Mixture, Outcomes, or_else_if_costly};
 use super::keep::{self, Kept};
 use super::lattice::{Polynomial, Unit};
 use super::weight::Weight;
-use crate::limits::{self, Limit};
 use crate::number::{Arithmetic, Fault, Number, Operator};
 use crate::plan::faces::Trigger;
 use crate::plan::pool::{Pool, Selection, Step};
 use crate::syntax::pool::{Explosion, Reroll};
 
 /// What steps without a selection make of a die. `LOWEST` if it leaves the pool.
-fn after(steps: &[Step], die: Number) -> Result<Number, Fault> {
+pub fn after(steps: &[Step], die: Number) -> Result<Number, Fault> {
     steps.iter().try_fold(die, |die, step| match step {
         Step::Each(rule, number) => rule.apply(die, *number),
         Step::Select(_) => Ok(die),
@@ -24,37 +24,146 @@ fn worth(steps: &[Step], die: Number) -> Result<Number, Fault> {
     after(steps, die).map(|die| if die == Number::LOWEST { Number::ZERO } else { die })
 }
 
-pub fn distribution<W: Weight>(pool: &Pool, budget: &mut Budget) -> Solved<Distribution<W>> {
-    match pool.count {
-        0 => return Ok(Distribution::certain(Number::ZERO)),
-        count if count > limits::DICE => return Err(Fault::Limit(Limit::Dice(limits::DICE)).into()),
-        _ => {}
+/// The total of a pool, after steps that keep or drop nothing by rank.
+pub fn sum<W: Weight>(pool: &Pool, steps: &[Step], budget: &mut Budget) -> Solved<Distribution<W>> {
+    if pool.count == 0 {
+        return Ok(Distribution::certain(Number::ZERO));
     }
     let throw = one_throw::<W>(pool, budget)?;
-    budget.spend(throw.outcomes.len() as f64 * 20.0 * pool.work_a_die() as f64)?;
     let (die, steps) = match &pool.explode {
-        None => (throw, &pool.steps[..]),
+        None => (throw, steps),
         Some((explosion @ Explosion::Compounded, trigger)) => {
-            (exploded(&throw, *explosion, trigger, &[], budget)?, &pool.steps[..])
+            (exploded(&throw, *explosion, trigger, &[], budget)?, steps)
         }
-        Some((explosion, trigger)) => (exploded(&throw, *explosion, trigger, &pool.steps, budget)?, &[][..]),
+        Some((explosion, trigger)) => (exploded(&throw, *explosion, trigger, steps, budget)?, &[][..]),
     };
+    total(die, pool.count, steps, budget)
+}
+
+/// The dice that a pool may have, each with its weight.
+pub type Cases<W> = Vec<(W, Vec<Group<W>>)>;
+
+/// What becomes of the longest chains of explosions. They cost the most, and could never be seen.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tails {
+    Kept,
+    MayBeCut,
+    /// All but the very longest, so that the lowest and the highest result stay true.
+    Cut,
+}
+
+impl Tails {
+    /// The chance of all that is cut from one pool.
+    const CHANCE: f64 = 1e-25;
+
+    /// Leaves out the results that are so unlikely that the cut has spoiled their digits.
+    pub fn trimmed<W: Weight>(
+        self,
+        Distribution { mut outcomes, total }: Distribution<W>,
+    ) -> Distribution<W> {
+        if let (Self::Cut, [(min, _), .., (max, _)]) = (self, &outcomes[..]) {
+            let (ends, least) = ([*min, *max], (1e-19 / outcomes.len() as f64).min(1e-21));
+            outcomes.retain(|(value, weight)| ends.contains(value) || weight.share_of(&total) > least);
+        }
+        Distribution { outcomes, total }
+    }
+}
+
+/// The pool as it lands, before its steps.
+pub fn cases<W: Weight>(pool: &Pool, tails: &mut Tails, budget: &mut Budget) -> Solved<Cases<W>> {
+    let (count, just) = (pool.count, |die, count| vec![Group { die, count }]);
+    if count == 0 {
+        return Ok(vec![(W::one(), Vec::new())]);
+    }
+    let throw = one_throw::<W>(pool, budget)?;
+    let Some((explosion, trigger)) = &pool.explode else { return Ok(vec![(W::one(), just(throw, count))]) };
+    if *explosion == Explosion::Compounded {
+        let mut die = exploded(&throw, *explosion, trigger, &[], budget)?;
+        let (mut tail, mut cases) = (0.0, Vec::new());
+        let is_in_tail = |(_, weight): &&(Number, W)| {
+            tail += weight.share_of(&die.total) * count as f64;
+            tail < Tails::CHANCE
+        };
+        let cut = die.outcomes.iter().rev().take_while(is_in_tail).count();
+        let whole = die.total.pow(count);
+        if let Some((highest, weight)) = die.outcomes.last().filter(|_| cut > 0 && *tails != Tails::Kept) {
+            cases.push((weight.pow(count), just(Distribution::certain(*highest), count)));
+            die.outcomes.truncate(die.outcomes.len() - cut);
+            *tails = Tails::Cut;
+        }
+        cases.push((whole, just(die, count)));
+        return Ok(cases);
+    }
+    let (exploding, stopping) =
+        throw.outcomes.iter().cloned().partition(|(face, _)| trigger.holds(i64::from_number(*face)));
+    let (exploding, stopping) = (Distribution::new(exploding, budget)?, Distribution::new(stopping, budget)?);
+    let (mut cases, mut choices) = (Vec::new(), W::one());
+    let group = |die: &Distribution<W>, count| Group { die: die.clone(), count };
+    let once = *explosion == Explosion::Once;
+    if !once && *tails == Tails::Kept {
+        return Err(Unsolved::TooCostly);
+    }
+    // By the number of explosions. Each face then is one that explodes, one that stops, or after `e` any.
+    for added in 0..=count * explosion.limit() {
+        budget.hold(3.0 * throw.outcomes.len() as f64 + 20.0, throw.total.words_of_power(count))?;
+        let stopped = if once { count - added } else { count };
+        let ways = choices.times(&exploding.total.pow(added)).times(&stopping.total.pow(stopped));
+        let (unneeded, groups) = match once {
+            true => (0, vec![group(&exploding, added), group(&stopping, stopped), group(&throw, added)]),
+            false => {
+                (count * explosion.limit() - added, vec![group(&exploding, added), group(&stopping, stopped)])
+            }
+        };
+        let weight = ways.times(&throw.total.pow(unneeded));
+        choices = if once {
+            choices.scaled(count - added, added + 1)
+        } else {
+            choices.scaled(count + added, added + 1)
+        };
+        let is_past_the_mean =
+            exploding.total.share_of(&throw.total) * (count + added) as f64 * 1.02 < added as f64;
+        let is_in_tail = !once
+            && is_past_the_mean
+            && weight.share_of(&throw.total.pow(count + added + unneeded)) < Tails::CHANCE / 50.0;
+        if is_in_tail && exploding.total.share_of(&throw.total) <= 0.7 {
+            let longest = count * (explosion.limit() + 1);
+            let ends = exploding.outcomes.first().into_iter().chain(exploding.outcomes.iter().skip(1).last());
+            cases.extend(
+                ends.map(|(face, weight)| (weight.pow(longest), just(Distribution::certain(*face), longest))),
+            );
+            *tails = Tails::Cut;
+            return Ok(cases);
+        }
+        cases.extend((!weight.is_zero()).then_some((weight, groups)));
+    }
+    // Dice that explode so often meet the limit on explosions, which these weights leave out.
+    if once { Ok(cases) } else { Err(Unsolved::TooCostly) }
+}
+
+/// The total of so many dice, 1 or more, after the steps.
+pub fn total<W: Weight>(
+    die: Distribution<W>,
+    count: u64,
+    steps: &[Step],
+    budget: &mut Budget,
+) -> Solved<Distribution<W>> {
+    budget.spend(die.outcomes.len() as f64 * 20.0 * (1 + 3 * steps.len()) as f64)?;
     let is_selection = |step: &Step| matches!(step, Step::Select(_));
     let Some(first_selection) = steps.iter().position(is_selection) else {
-        return die.map(|die| worth(steps, die), budget)?.repeat(Operator::Add, pool.count, budget);
+        return die.map(|die| worth(steps, die), budget)?.repeat(Operator::Add, count, budget);
     };
     let (before, rest) = steps.split_at(first_selection);
     let die = die.map(|die| after(before, die), budget)?;
-    budget.afford(die.outcomes.len() as f64, die.total.words_of_power(pool.count))?;
+    budget.afford(die.outcomes.len() as f64, die.total.words_of_power(count))?;
     let (selections, later) = rest.split_at(rest.iter().take_while(|step| is_selection(step)).count());
     if later.iter().any(is_selection) {
-        return keep::hand_by_hand(&die, pool.count, rest, budget);
+        return keep::hand_by_hand(&die, count, rest, budget);
     }
     let selections = selections
         .iter()
         .filter_map(|step| if let Step::Select(selection) = step { Some(*selection) } else { None });
-    or_else_if_costly(selected(&die, pool.count, &selections.collect::<Vec<_>>(), later, budget), || {
-        keep::hand_by_hand(&die, pool.count, rest, budget)
+    or_else_if_costly(selected(&die, count, &selections.collect::<Vec<_>>(), later, budget), || {
+        keep::hand_by_hand(&die, count, rest, budget)
     })
 }
 

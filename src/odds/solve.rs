@@ -1,74 +1,125 @@
 //! The exact odds of each node of a plan.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use super::budget::{Budget, Solved, Unsolved, check_outcomes};
 use super::distribution::{Distribution, Mixture};
-use super::pool;
+use super::narrow::{is_read_by_a_table, narrowed};
+use super::pool::Tails;
+use super::query::{Query, Tuples};
 use super::weight::Weight;
 use crate::limits;
 use crate::number::{Arithmetic, Number, Operator};
 use crate::plan::sampler::Sampler;
-use crate::plan::{Column, Node, Plan, Program, Randomness, repeat_count};
+use crate::plan::{Binding, Node, Part, Plan, Program, Randomness, Resources, Slot, repeat_count};
 use crate::syntax::tree::Aggregate;
 
-pub fn solve<W: Weight>(program: &Program, budget: &mut Budget) -> Solved<Distribution<W>> {
-    let (result, variables) = (&program.columns[program.last()], &program.columns[..program.last()]);
-    if variables.len() > limits::NESTING {
-        return Err(Unsolved::TooCostly);
+pub struct Solution<W> {
+    pub distribution: Distribution<W>,
+    /// If the results are texts, the values are indexes into these.
+    pub texts: Option<Vec<String>>,
+}
+
+pub fn solve<W: Weight>(
+    program: &Program,
+    resources: &Resources,
+    budget: &mut Budget,
+) -> Solved<Solution<W>> {
+    let result = &program.columns[program.last()];
+    let plan = narrowed(with_columns(program, result.plan.clone(), resources)?, resources);
+    let mut solver = Solver::<W>::new(resources, budget);
+    let distribution = solver.distribution(&plan)?;
+    if plan.is_text() {
+        return solver
+            .listed(distribution)
+            .map(|(distribution, texts)| Solution { distribution, texts: Some(texts) });
     }
-    let mut solver = Solver { budget, variables: Vec::new() };
-    let distribution = solver.over_variables(&program.columns)?;
-    match result.precision.places() {
-        Some(_) => distribution.map(|value| result.precision.round(value), solver.budget),
-        None => Ok(distribution),
+    let distribution = solver.tails.trimmed(distribution);
+    let distribution = match result.precision.places() {
+        Some(_) => distribution.map(|value| result.precision.round(value), solver.budget)?,
+        None => distribution,
+    };
+    Ok(Solution { distribution, texts: None })
+}
+
+/// The plan, with a name for each of the earlier columns that it needs.
+fn with_columns(program: &Program, mut plan: Plan, resources: &Resources) -> Solved<Plan> {
+    let mut depth = 0;
+    for (index, column) in program.columns[..program.last()].iter().enumerate().rev() {
+        let may_read = |node: &Node| matches!(node, Node::Entry(..));
+        if plan.reads(&|read| read == index)
+            || (plan.has(&may_read) && is_read_by_a_table(Slot::Column(index), resources))
+        {
+            plan = Plan::bound(
+                Binding { slot: Slot::Column(index), value: column.plan.clone(), keeping: column.keeping },
+                plan,
+            );
+            depth += 1;
+        }
+        if depth > limits::NESTING {
+            return Err(Unsolved::TooCostly);
+        }
     }
+    Ok(plan)
 }
 
 pub fn solve_plan<W: Weight>(plan: &Plan, budget: &mut Budget) -> Solved<Distribution<W>> {
-    Solver { budget, variables: Vec::new() }.distribution(plan)
+    let resources = Resources::default();
+    // What a table's die can give must be known to the last result.
+    Solver { tails: Tails::Kept, ..Solver::new(&resources, budget) }.distribution(plan)
 }
 
-struct Solver<'a> {
-    budget: &'a mut Budget,
-    /// The values that the rolled variables are supposed to have.
-    variables: Vec<Number>,
+pub(super) struct Solver<'a, W> {
+    pub budget: &'a mut Budget,
+    pub resources: &'a Resources,
+    pub tuples: Tuples,
+    pub tails: Tails,
+    pub links_followed: usize,
+    /// For each name in scope, the answers that it is supposed to give to its queries.
+    supposed: Vec<(Slot, Rc<[Number]>)>,
+    /// What has been asked of each name. Only what the roll does ask is carried.
+    queries: BTreeMap<Slot, Vec<Query>>,
+    /// The odds that are the same in every case: by the address of a plan, and the number of its queries.
+    remembered: BTreeMap<(*const Plan, usize), Distribution<W>>,
 }
 
-impl Solver<'_> {
-    /// A variable has one value throughout a roll, so each of its values is a case of its own.
-    fn over_variables<W: Weight>(&mut self, columns: &[Column]) -> Solved<Distribution<W>> {
-        let (index, variable, later) = (self.variables.len(), &columns[0].plan, &columns[1..]);
-        if later.is_empty() {
-            return self.distribution(variable);
-        }
-        let is_used = later.iter().any(|user| user.plan.reads(&|column| column == index));
-        let unused = Plan::constant(Number::ZERO, variable.span);
-        self.mixed(std::slice::from_ref(if is_used { variable } else { &unused }), |solver, value| {
-            solver.variables.extend(value);
-            let distribution = solver.over_variables(later);
-            solver.variables.pop();
-            distribution
-        })
+impl<'a, W: Weight> Solver<'a, W> {
+    fn new(resources: &'a Resources, budget: &'a mut Budget) -> Self {
+        let (tuples, supposed, queries, remembered) = Default::default();
+        let tails = if W::IS_EXACT { Tails::Kept } else { Tails::MayBeCut };
+        Self { budget, resources, tuples, tails, links_followed: 0, supposed, queries, remembered }
     }
 
-    fn distribution<W: Weight>(&mut self, plan: &Plan) -> Solved<Distribution<W>> {
-        self.budget.spend(100.0)?;
-        self.node(&plan.node).map_err(|stop| stop.at(plan.span))
+    pub fn distribution(&mut self, plan: &Plan) -> Solved<Distribution<W>> {
+        self.budget.spend(200.0)?;
+        self.node(plan).map_err(|stop| stop.at(plan.span))
     }
 
-    fn node<W: Weight>(&mut self, node: &Node) -> Solved<Distribution<W>> {
-        match node {
-            Node::Constant(value) => Ok(Distribution::certain(*value)),
-            Node::Column(index) => Ok(Distribution::certain(self.variables[*index])),
-            Node::RowNumber | Node::Row(..) | Node::Entry(..) | Node::Fill(_) | Node::List { .. } => {
-                Err(Unsolved::TooCostly)
+    fn node(&mut self, plan: &Plan) -> Solved<Distribution<W>> {
+        match &plan.node {
+            Node::Constant(text) if plan.is_text() => {
+                self.filled(plan.span, &[Part::Literal(i32::from_number(*text))])
             }
+            Node::Constant(value) | Node::Hand(value, _) => Ok(Distribution::certain(*value)),
+            Node::Variable(slot) => self.recall(*slot, &Query::TOTAL).map(Distribution::certain),
+            Node::Let(binding, body) => self.bound(binding, |solver| solver.distribution(body)),
+            Node::Join { .. } | Node::Steps { .. } => self.answers(plan, &[Query::TOTAL]),
+            Node::Ask(question, pool) => self.answers(pool, &[Query::of(*question)]),
+            Node::RowNumber => Err(Unsolved::TooCostly),
+            Node::Row(rows, die) => self.rows(rows, die),
+            Node::Entry(table, row) => self.entries(plan.span, *table, row),
+            Node::Fill(parts) => self.filled(plan.span, parts),
+            Node::List { times, item, separator } => self.list(plan.span, times, item, *separator),
+            Node::TextPosition(texts) => self.mixed(texts, Self::text_position),
+            Node::First(conditions) => self.first(conditions),
             Node::Fail(fault) => Err((*fault).into()),
             Node::Chain(first, links) => links.iter().try_fold(self.distribution(first)?, |left, link| {
                 left.combine(link.operator, &self.distribution(&link.operand)?, self.budget)
             }),
             Node::Call(function, arguments) => {
-                let mut outcomes = Vec::new();
-                self.each_case(arguments, |solver, numbers, weight: W| {
+                let (arguments, mut outcomes) = (self.each(arguments)?, Vec::new());
+                self.each_case(&arguments, |solver, numbers, weight| {
                     solver.budget.spend(10.0 * function.work() as f64)?;
                     solver.budget.afford(outcomes.len() as f64, weight.words())?;
                     outcomes.push((function.call(numbers[0], &numbers[1..])?, weight));
@@ -82,7 +133,8 @@ impl Solver<'_> {
             Node::Aggregate { aggregate, counts, values, .. } => {
                 self.mixed(counts, |solver, counts| solver.aggregate(*aggregate, counts, values))
             }
-            Node::Random(randomness) => self.random(randomness),
+            Node::Random(randomness) if self.supposed.is_empty() => self.random(randomness),
+            Node::Random(randomness) => self.remembering(plan, 0, |solver| solver.random(randomness)),
             Node::Computed(recipe, operands) => self.mixed(operands, |solver, numbers| {
                 solver.budget.spend(10.0 * recipe.work(numbers.len()) as f64)?;
                 solver.random(&recipe.resolve(numbers)?)
@@ -90,14 +142,104 @@ impl Solver<'_> {
         }
     }
 
-    /// Visits every combination of the operands' outcomes, with its weight.
-    fn each_case<W: Weight>(
+    fn remembering(
         &mut self,
-        operands: &[Plan],
+        plan: &Plan,
+        queries: usize,
+        solve: impl FnOnce(&mut Self) -> Solved<Distribution<W>>,
+    ) -> Solved<Distribution<W>> {
+        let key = (std::ptr::from_ref(plan), queries);
+        let distribution = match self.remembered.get(&key) {
+            Some(known) => known.clone(),
+            None => {
+                let solved = solve(self)?;
+                self.remembered.entry(key).or_insert(solved).clone()
+            }
+        };
+        self.budget.hold(distribution.outcomes.len() as f64 / 8.0, distribution.total.words())?;
+        Ok(distribution)
+    }
+
+    /// What a name is supposed to answer. A new query sends the solver back to where the name is given.
+    pub fn recall(&mut self, slot: Slot, query: &Query) -> Solved<Number> {
+        let (_, answers) =
+            self.supposed.iter().rfind(|(named, _)| *named == slot).ok_or(Unsolved::TooCostly)?;
+        let queries = self.queries.entry(slot).or_default();
+        let index = queries.iter().position(|asked| asked == query).unwrap_or_else(|| {
+            queries.push(query.clone());
+            queries.len() - 1
+        });
+        answers.get(index).copied().ok_or(Unsolved::Asks(slot))
+    }
+
+    /// A name has one value throughout `body`, so each set of answers is a case of its own.
+    pub fn bound(
+        &mut self,
+        Binding { slot, value, keeping }: &Binding,
+        mut body: impl FnMut(&mut Self) -> Solved<Distribution<W>>,
+    ) -> Solved<Distribution<W>> {
+        let (has_dice, is_fixed) = (
+            keeping.dice && value.is_pool(),
+            !value.has(&|node| matches!(node, Node::Variable(_) | Node::Entry(..))),
+        );
+        loop {
+            let queries = self
+                .queries
+                .entry(*slot)
+                .or_insert_with(|| if has_dice { Vec::new() } else { vec![Query::TOTAL] })
+                .clone();
+            let solve = |solver: &mut Self| match &queries[..] {
+                [] => solver.tuples.pack(Vec::new(), solver.budget).map(Distribution::certain),
+                _ if has_dice => solver.answers(value, &queries),
+                _ => solver.distribution(value),
+            };
+            let cases =
+                if is_fixed { self.remembering(value, 1 + queries.len(), solve) } else { solve(self) }?;
+            let solved = self.mixture(&[cases], |solver, answers| {
+                solver.supposed.push((*slot, solver.tuples.unpack(answers[0], queries.len())));
+                let distribution = body(solver);
+                solver.supposed.pop();
+                distribution
+            });
+            match solved {
+                Err(Unsolved::Asks(asked)) if asked == *slot && has_dice => {}
+                solved => return solved,
+            }
+        }
+    }
+
+    fn first(&mut self, conditions: &[Plan]) -> Solved<Distribution<W>> {
+        let mut open = Vec::new();
+        let mut last = conditions.len();
+        for (index, condition) in conditions.iter().enumerate() {
+            let holds = self.distribution(condition)?;
+            match holds.only() {
+                Some(certain) if certain == Number::ONE => {
+                    last = index;
+                    break;
+                }
+                Some(_) => {}
+                None => open.push((index, holds)),
+            }
+        }
+        let index = |index: usize| Distribution::certain((index as i64).into());
+        open.into_iter().try_rfold(index(last), |later, (position, holds)| {
+            self.mixture(&[holds], |_, holds| {
+                Ok(if holds[0] == Number::ONE { index(position) } else { later.clone() })
+            })
+        })
+    }
+
+    pub fn each<'p>(&mut self, plans: impl IntoIterator<Item = &'p Plan>) -> Solved<Vec<Distribution<W>>> {
+        plans.into_iter().map(|plan| self.distribution(plan)).collect()
+    }
+
+    /// Visits every combination of the outcomes, with its weight.
+    pub fn each_case(
+        &mut self,
+        distributions: &[Distribution<W>],
         mut visit: impl FnMut(&mut Self, &[Number], W) -> Solved<()>,
     ) -> Solved<()> {
-        let distributions =
-            operands.iter().map(|operand| self.distribution::<W>(operand)).collect::<Solved<Vec<_>>>()?;
         let cases: f64 =
             distributions.iter().map(|distribution| distribution.outcomes.len() as f64).product();
         let words: f64 = distributions.iter().map(|distribution| distribution.total.words()).sum();
@@ -120,11 +262,23 @@ impl Solver<'_> {
     }
 
     /// A roll that depends on what the operands come to.
-    fn mixed<W: Weight>(
+    pub fn mixed(
         &mut self,
         operands: &[Plan],
+        roll: impl FnMut(&mut Self, &[Number]) -> Solved<Distribution<W>>,
+    ) -> Solved<Distribution<W>> {
+        let distributions = self.each(operands)?;
+        self.mixture(&distributions, roll)
+    }
+
+    fn mixture(
+        &mut self,
+        operands: &[Distribution<W>],
         mut roll: impl FnMut(&mut Self, &[Number]) -> Solved<Distribution<W>>,
     ) -> Solved<Distribution<W>> {
+        if let Some(numbers) = operands.iter().map(Distribution::only).collect::<Option<Vec<_>>>() {
+            return roll(self, &numbers);
+        }
         let mut mixture = Mixture::new();
         self.each_case(operands, |solver, numbers, weight| {
             let part = roll(solver, numbers)?;
@@ -133,7 +287,7 @@ impl Solver<'_> {
         mixture.finish(self.budget)
     }
 
-    fn aggregate<W: Weight>(
+    fn aggregate(
         &mut self,
         aggregate: Aggregate,
         counts: &[Number],
@@ -159,9 +313,9 @@ impl Solver<'_> {
         }
     }
 
-    fn random<W: Weight>(&mut self, randomness: &Randomness) -> Solved<Distribution<W>> {
+    fn random(&mut self, randomness: &Randomness) -> Solved<Distribution<W>> {
         let weights: Vec<W> = match randomness {
-            Randomness::Pool(pool) => return pool::distribution(pool, self.budget),
+            Randomness::Pool(_) => return self.of_pool(randomness, &[Query::TOTAL]),
             Randomness::Draw(Sampler::Certain(value)) => return Ok(Distribution::certain(*value)),
             Randomness::Draw(Sampler::Continuous(_)) => return Err(Unsolved::Continuous),
             Randomness::Draw(Sampler::Choice(weights)) => weights.each().map(W::from).collect(),
@@ -177,7 +331,7 @@ impl Solver<'_> {
         Distribution::new((0..).map(Number::whole).zip(weights).collect(), self.budget)
     }
 
-    fn binomial<W: Weight>(&mut self, trials: u64, hits: u64, misses: u64) -> Solved<Vec<W>> {
+    fn binomial(&mut self, trials: u64, hits: u64, misses: u64) -> Solved<Vec<W>> {
         check_outcomes(trials as f64 + 1.0)?;
         self.budget.afford(trials as f64, W::from(hits + misses).words_of_power(trials))?;
         let mut weights = vec![W::from(misses).pow(trials)];

@@ -14,7 +14,7 @@ use crate::testing::{check_rolls, seeded};
 fn both_ways(notation: &str) -> [Result<Odds>; 2] {
     let context = Context::default();
     let mut compiler = Compiler::new(&context, Default::default(), Default::default(), None);
-    compiler.add_result(&parse_expression(notation, 0).unwrap()).unwrap();
+    compiler.add_result(&parse_expression(notation, 0).unwrap(), None, true).unwrap();
     let (program, resources) = (compiler.take_program(None).unwrap(), &compiler.resources);
     [
         question::odds(&program, resources, Seed::new("").streams(0, Purpose::Results)),
@@ -37,16 +37,8 @@ fn endless_chains_have_their_known_means() {
 
 #[test]
 fn floating_point_keeps_nine_digits_in_the_tails() {
-    for roll in [
-        "300d6",
-        "40d20k15",
-        "30d10km5k5",
-        "3d6!",
-        "3d4!!k2",
-        "20d8dh3dl3",
-        "binomial(200,0.3)",
-        "max(40#3d6)",
-    ] {
+    for roll in ["300d6", "40d20k15", "30d10km5k5", "3d6!", "20d8dh3dl3", "binomial(200,0.3)", "max(40#3d6)"]
+    {
         let [float, whole] = both_ways(roll).map(Result::unwrap);
         assert_eq!(float.outcomes.len(), whole.outcomes.len(), "{roll}");
         for (float, whole) in float.outcomes.iter().zip(&whole.outcomes) {

@@ -3,7 +3,9 @@
 
 use super::budget::{Budget, Solved};
 
-pub trait Weight: Clone + From<u64> {
+pub trait Weight: Clone + PartialEq + From<u64> {
+    const IS_EXACT: bool;
+
     fn is_zero(&self) -> bool;
     /// How many machine words it takes.
     fn words(&self) -> f64;

@@ -27,6 +27,8 @@ fn sliding_sums(weights: &[UBig], faces: usize) -> Vec<UBig> {
 }
 
 impl Weight for UBig {
+    const IS_EXACT: bool = true;
+
     fn is_zero(&self) -> bool {
         self.is_zero()
     }

@@ -20,15 +20,21 @@ struct Object<'a> {
     method: &'a str,
     #[serde(flatten)]
     sample: Option<Sample>,
+    #[serde(flatten)]
+    figures: Option<Figures>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total_weight: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcomes: Option<Rows<'a>>,
+}
+
+#[derive(Serialize)]
+struct Figures {
     min: Value,
     max: Value,
     mean: f64,
     sd: f64,
     median: Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    total_weight: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    outcomes: Option<Rows<'a>>,
 }
 
 #[derive(Serialize)]
@@ -43,6 +49,7 @@ struct Sample {
 enum Value {
     Whole(i64),
     Real(f64),
+    Text(String),
 }
 
 impl From<Number> for Value {
@@ -84,7 +91,7 @@ impl Serialize for Rows<'_> {
             ));
         }
         serializer.collect_seq(odds.outcomes.iter().enumerate().map(|(index, outcome)| Row::Single {
-            value: outcome.value.into(),
+            value: odds.text(outcome.value).map_or(outcome.value.into(), |text| Value::Text(text.into())),
             probability: outcome.probability,
             weight: odds.weights.as_ref().map(|(weights, _)| weights[index].to_string()),
         }))
@@ -120,13 +127,15 @@ pub fn write(answer: &Answer, view: OddsView, page: &mut Page) -> Result<()> {
                 Some(Sample { samples: rolls, margin: margin(rolls), may_fail: odds.may_fail })
             }
         },
-        min: odds.min.into(),
-        max: odds.max.into(),
-        mean: odds.mean,
-        sd: odds.sd,
-        median: odds.median.into(),
+        figures: odds.texts.is_none().then(|| Figures {
+            min: odds.min.into(),
+            max: odds.max.into(),
+            mean: odds.mean,
+            sd: odds.sd,
+            median: odds.median.into(),
+        }),
         total_weight: odds.weights.as_ref().map(|(_, total)| total.to_string()),
-        outcomes: (view.extent != Extent::Summary).then_some(Rows(answer)),
+        outcomes: (view.extent != Extent::Summary || odds.texts.is_some()).then_some(Rows(answer)),
     };
     let mut writer = PageWriter { page, sent: Ok(()) };
     let written = serde_json::to_writer(&mut writer, &object);

@@ -19,14 +19,20 @@ fn number(value: Number) -> String {
 }
 
 fn figures(odds: &Odds) -> [String; 5] {
+    if odds.texts.is_some() {
+        return Default::default();
+    }
     [number(odds.min), number(odds.max), real(odds.mean), real(odds.sd), number(odds.median)]
 }
 
 pub fn write_table(answers: &[Answer], view: OddsView, format: Format, page: &mut Page) -> Result<()> {
     let is_titled = answers.len() > 1 || view.extent == Extent::Summary;
     let is_grouped = answers.iter().any(|answer| is_continuous(&answer.odds));
+    let are_texts = answers.iter().all(|answer| answer.odds.texts.is_some());
     let names: &[&str] = match view.extent {
         Extent::Summary => &["method", "min", "max", "mean", "sd", "median"],
+        _ if are_texts && view.exact => &["value", "probability", "weight", "total_weight"],
+        _ if are_texts => &["value", "probability"],
         _ if is_grouped => &["from", "to", "probability", "at_least", "at_most"],
         _ if view.exact => &["value", "probability", "at_least", "at_most", "weight", "total_weight"],
         _ => &["value", "probability", "at_least", "at_most"],
@@ -47,16 +53,24 @@ pub fn write_table(answers: &[Answer], view: OddsView, format: Format, page: &mu
         let (groups, for_people) = (answer.listed_groups(), format == Format::Markdown);
         let digits =
             for_people.then(|| Digits::telling_apart(groups.iter().flat_map(|group| [group.from, group.to])));
-        let label = |value| digits.map_or_else(|| number(value), |digits| digits.label(value));
+        let label = |value| match answer.odds.text(value) {
+            Some(text) => text.into(),
+            None => digits.map_or_else(|| number(value), |digits| digits.label(value)),
+        };
         for group in groups {
             let within = chances.within(group);
             let mut cells = vec![label(group.from)];
             cells.extend(is_grouped.then(|| label(group.to)));
+            let spans = chances.spans(within.clone()).into_iter().take(if answer.odds.texts.is_some() {
+                1
+            } else {
+                3
+            });
             cells.extend(
-                chances
-                    .spans(within.clone())
-                    .map(|span| if for_people { chances.percent(span) } else { real(chances.chance(span)) }),
+                spans.map(|span| if for_people { chances.percent(span) } else { real(chances.chance(span)) }),
             );
+            // Texts have no order, and so no "at least".
+            cells.resize(names.len() - if view.exact { 2 } else { 0 }, String::new());
             cells.extend(
                 answer
                     .odds

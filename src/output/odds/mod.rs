@@ -107,6 +107,9 @@ impl Report {
         let words = answer.odds.weights.as_ref().map_or(0.0, |(_, total)| total.words());
         self.bytes += crate::odds::budget::bytes(answer.odds.outcomes.len() as f64, words);
         self.bytes += (2 * size_of::<Answer>() + answer.title().len() + answer.words.capacity()) as f64;
+        self.bytes +=
+            answer.odds.texts.iter().flatten().map(|text| size_of::<String>() + text.len()).sum::<usize>()
+                as f64;
         self.answers.push(answer);
         if self.bytes > crate::limits::ODDS_BYTES as f64 { Err(Error::new(TooManyAnswers)) } else { Ok(()) }
     }

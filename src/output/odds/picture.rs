@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::cumulative::Cumulative;
 use super::groups::{CONTINUOUS_ROWS, Group, groups, is_continuous};
 use super::labels::Digits;
-use super::{Answer, Extent, OddsView, fraction};
+use super::{Answer, Extent, OddsView, fraction, honest_percent};
 use crate::diagnostic::Result;
 use crate::number::Number;
 use crate::odds::Odds;
@@ -21,8 +21,12 @@ pub fn write(answers: &[Answer], view: OddsView, page: &mut Page) -> Result<()> 
     for answer in answers {
         write_line(heading(answer, view.screen.0), page)?;
         answer.caveat().inspect(|caveat| page.push(&format!("{caveat}\n")));
+        if let Some(texts) = &answer.odds.texts {
+            write_texts(texts, &answer.odds, view, page)?;
+        }
     }
-    let pictured: Vec<&Answer> = answers.iter().filter(|answer| !answer.is_yes_or_no).collect();
+    let pictured: Vec<&Answer> =
+        answers.iter().filter(|answer| !answer.is_yes_or_no && answer.odds.texts.is_none()).collect();
     let side_by_side = (view.screen.0.saturating_sub(14) / 20).max(2);
     let is_comparison = pictured.len() > 1;
     for answers in pictured.chunks(side_by_side) {
@@ -220,6 +224,40 @@ fn write_bars(answers: &[&Answer], is_comparison: bool, view: OddsView, page: &m
     };
     write_row(header, vec![0.0; answers.len()])?;
     groups.iter().try_for_each(|group| write_row(cells(group), heights(group)))
+}
+
+/// Each text and its chance. If they do not fit the screen, the least likely share a row.
+fn write_texts(texts: &[String], odds: &Odds, view: OddsView, page: &mut Page) -> Result<()> {
+    let (chances, chance) = (Cumulative::new(odds), |index: &usize| odds.outcomes[*index].probability);
+    let most = if view.extent == Extent::All { usize::MAX } else { view.screen.1.saturating_sub(3).max(20) };
+    let mut listed = Vec::from_iter(0..texts.len());
+    listed.sort_by(|one, other| chance(other).total_cmp(&chance(one)));
+    let others = listed.split_off(most.min(listed.len()));
+    listed.sort_unstable();
+    let row = |&index: &usize| {
+        let exact = odds.weights.iter().map(|(weights, total)| fraction(&weights[index], total));
+        let cells = [shortened(&texts[index], view.screen.0 / 2), chances.percent(index..index + 1)];
+        (cells.into_iter().chain(exact).collect::<Vec<_>>(), chance(&index))
+    };
+    let mut rows: Vec<_> = listed.iter().map(row).collect();
+    if !others.is_empty() {
+        let rest = others.iter().map(chance).sum();
+        let cells = [format!("{} others (--all)", others.len()), honest_percent(rest, true, false)];
+        rows.push((cells.into_iter().chain(view.exact.then(String::new)).collect(), rest));
+    }
+    let widths = widths(rows.iter().map(|(cells, _)| cells.clone()));
+    let room = view.screen.0.saturating_sub(widths.iter().map(|width| width + GAP.len()).sum()).min(60);
+    let tallest = rows.iter().map(|(_, chance)| *chance).fold(0.0, f64::max);
+    page.push("\n");
+    for (mut cells, chance) in rows {
+        let padding = " ".repeat(widths[0] - cells[0].width());
+        cells[0].push_str(&padding);
+        write_line(
+            [padded(&cells, &widths).join(GAP), bar(chance / tallest, room, view.colour)].join(GAP),
+            page,
+        )?;
+    }
+    Ok(())
 }
 
 /// Fills a share of `room` columns, to an eighth of one, and pads the rest.

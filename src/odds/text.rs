@@ -1,0 +1,129 @@
+//! Texts as outcomes. Each is a tuple: where it is written, and then its pieces.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::budget::{Solved, Unsolved};
+use super::distribution::Distribution;
+use super::solve::Solver;
+use super::weight::Weight;
+use crate::diagnostic::Span;
+use crate::limits;
+use crate::number::{Arithmetic, Number};
+use crate::plan::{Entry, Part, Plan, Rows, repeat_count};
+use crate::texts::{TextId, same_text};
+
+/// A piece is one of these, and then its number.
+const LITERAL: Number = Number::ZERO;
+const NUMBER: Number = Number::ONE;
+
+impl<W: Weight> Solver<'_, W> {
+    /// Parts in a row. `span` puts the text in its place among others.
+    pub(super) fn filled(&mut self, span: Span, parts: &[Part]) -> Solved<Distribution<W>> {
+        let values =
+            parts.iter().filter_map(|part| if let Part::Value(value) = part { Some(&**value) } else { None });
+        let (distributions, mut outcomes) = (self.each(values)?, Vec::new());
+        self.each_case(&distributions, |solver, values, weight| {
+            let (mut pieces, mut values) = (vec![Number::whole(span.start as i64)], values.iter().copied());
+            for part in parts {
+                match part {
+                    Part::Literal(text) => pieces.extend([LITERAL, text.to_number()]),
+                    Part::Value(plan) if plan.is_text() => {
+                        pieces.extend(solver.tuples.tuple(values.next().unwrap_or(LITERAL)).iter().skip(1))
+                    }
+                    Part::Value(_) => pieces.extend([NUMBER].into_iter().chain(values.next())),
+                }
+            }
+            outcomes.push((solver.tuples.number(pieces, solver.budget)?, weight));
+            Ok(())
+        })?;
+        Distribution::new(outcomes, self.budget)
+    }
+
+    pub(super) fn rows(&mut self, rows: &Rows, die: &Plan) -> Solved<Distribution<W>> {
+        let each = self
+            .distribution(die)?
+            .outcomes
+            .into_iter()
+            .map(|(result, weight)| (rows.row(i64::from_number(result)), weight));
+        let drawn: Vec<_> = each
+            .filter(|(row, _)| *row != Rows::NONE)
+            .map(|(row, weight)| (row.to_number(), weight))
+            .collect();
+        if drawn.is_empty() { Err(Rows::ENDLESS.into()) } else { Distribution::new(drawn, self.budget) }
+    }
+
+    pub(super) fn entries(&mut self, span: Span, table: usize, row: &Plan) -> Solved<Distribution<W>> {
+        /// A table that links to itself has no end of outcomes.
+        const DEEPEST: usize = 12;
+        let table = self
+            .resources
+            .tables
+            .get(table)
+            .filter(|_| self.links_followed < DEEPEST)
+            .ok_or(Unsolved::TooCostly)?;
+        self.links_followed += 1;
+        let texts = self.mixed(std::slice::from_ref(row), |solver, row| {
+            match table.rows.get(i64::from_number(row[0]) as usize) {
+                Some(Entry::Literal(text)) => solver.filled(span, &[Part::Literal(*text)]),
+                Some(Entry::Filled(template)) => solver.filled(span, &table.templates[*template as usize]),
+                None => Err(Unsolved::TooCostly),
+            }
+        });
+        self.links_followed -= 1;
+        texts
+    }
+
+    pub(super) fn list(
+        &mut self,
+        span: Span,
+        times: &Plan,
+        item: &Arc<Plan>,
+        separator: TextId,
+    ) -> Solved<Distribution<W>> {
+        const LONGEST: u64 = 100;
+        let pair = [Part::Literal(separator), Part::Value(item.clone())];
+        self.mixed(std::slice::from_ref(times), |solver, times| match repeat_count(times[0])? {
+            times @ ..=LONGEST => solver
+                .filled(span, &Vec::from_iter(pair.iter().cycle().take(2 * times as usize).skip(1).cloned())),
+            _ => Err(Unsolved::TooCostly),
+        })
+    }
+
+    pub(super) fn text_position(&mut self, texts: &[Number]) -> Solved<Distribution<W>> {
+        let texts = texts.iter().map(|&text| self.spelled(text)).collect::<Solved<Vec<_>>>()?;
+        let position = texts[1..].iter().take_while(|key| !same_text(&texts[0], key)).count();
+        Ok(Distribution::certain((position as i64).into()))
+    }
+
+    fn spelled(&mut self, text: Number) -> Solved<String> {
+        let (mut spelled, mut scratch) = (String::new(), String::new());
+        for piece in self.tuples.tuple(text).get(1..).unwrap_or_default().chunks_exact(2) {
+            match piece[0] == LITERAL {
+                true => {
+                    spelled.push_str(self.resources.literals.get(i32::from_number(piece[1]), &mut scratch))
+                }
+                false => self.resources.precision.print(piece[1], |digits| spelled.push_str(digits)),
+            }
+            if spelled.len() > limits::TEXT_BYTES {
+                return Err(Unsolved::TooCostly);
+            }
+        }
+        self.budget.hold(4.0 + spelled.len() as f64 / 8.0, 0.0)?;
+        Ok(spelled)
+    }
+
+    /// The different texts in the order written, and the distribution of their indexes.
+    pub(super) fn listed(&mut self, mut texts: Distribution<W>) -> Solved<(Distribution<W>, Vec<String>)> {
+        texts.outcomes.sort_by_cached_key(|(text, _)| self.tuples.tuple(*text));
+        let (mut indexes, mut listed) = (BTreeMap::new(), Vec::new());
+        for (text, _) in &mut texts.outcomes {
+            let index = *indexes.entry(self.spelled(*text)?).or_insert_with_key(|spelled| {
+                listed.push(spelled.clone());
+                listed.len() as i64 - 1
+            });
+            *text = index.into();
+        }
+        Ok((Distribution::new(texts.outcomes, self.budget)?, listed))
+    }
+}
