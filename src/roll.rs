@@ -63,9 +63,13 @@ impl Roll {
         let mut compiler = Compiler::new(context, Reader::default(), Precision::default(), None);
         compiler.keep_variables()?;
         let expr = compiler.parse_typed(&source, 0)?;
-        let program =
-            compiler.scoped(|compiler| compiler.add_result(&expr).and_then(|()| compiler.take_program(None)));
-        let is_unset = |kind: &Kind| matches!(kind, Kind::Variable { name, default: None, .. } if !compiler.scope.has(name));
+        let program = compiler.scoped(|compiler| {
+            compiler.add_result(&expr, None, true).and_then(|()| compiler.take_program(None))
+        });
+        let is_given = |name: &str| {
+            expr.contains(&|kind| matches!(kind, Kind::Let(bindings, _) if bindings.iter().any(|binding| binding.name == name)))
+        };
+        let is_unset = |kind: &Kind| matches!(kind, Kind::Variable { name, default: None, .. } if !compiler.scope.has(name) && !is_given(name));
         match program {
             Err(error) if !expr.contains(&is_unset) => Err(error),
             program => Ok(Self {
@@ -130,7 +134,7 @@ impl Roll {
 
     /// The chance of each result. Where that must be sampled, the sample is always the same.
     pub fn odds(&self) -> Result<Odds> {
-        let (program, resources) = self.of_numbers()?;
+        let (program, resources) = self.compiled()?;
         question::odds(program, resources, Seed::new("").streams(0, Purpose::Results))
     }
 }

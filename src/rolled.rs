@@ -57,11 +57,9 @@ impl Rolled {
         source: impl DiceSource,
     ) -> Result<Self> {
         let mut roller = Roller::new(resources, source, 1).tracing(Some(Detail::UpToLimit));
-        program
-            .columns
-            .iter()
-            .enumerate()
-            .for_each(|(index, column)| roller.roll(index, &column.plan, column.name.as_deref()));
+        program.columns.iter().enumerate().for_each(|(index, column)| {
+            roller.roll(index, &column.plan, column.keeping, column.name.as_deref())
+        });
         let trace = roller.take_trace().map_or_else(|| Trace::new(Detail::UpToLimit, 1), |(trace, ..)| trace);
         let batch = roller.finish();
         batch.fault.clone().map_or(Ok(()), Err)?;
@@ -113,7 +111,7 @@ impl Rolled {
             let dice = match &roll.contents {
                 Contents::Dice(dice) => self.trace.dice[dice.clone()].iter().map(die).collect(),
                 Contents::Summary(_) => Vec::new(),
-                Contents::Drawn => return None,
+                _ => return None,
             };
             Some(RolledPool {
                 notation: self.resources.sources.text(roll.span).into(),

@@ -40,6 +40,8 @@ pub struct Settings {
     pub progress: Option<fn(u64, u64)>,
     /// Is told of anything that is odd, but no reason to stop.
     pub warning: Option<fn(&str)>,
+    /// With `show`, is told the dice of each variable that is rolled.
+    pub notice: Option<fn(&str)>,
 }
 
 impl Settings {
@@ -58,11 +60,16 @@ impl Settings {
             jobs: None,
             progress: None,
             warning: None,
+            notice: None,
         }
     }
 
     pub(crate) fn warn(&self, warning: &str) {
         self.warning.inspect(|tell| tell(&crate::wording::shortened(warning, 400)));
+    }
+
+    pub(crate) fn roll_variables(&self, compiler: &mut Compiler) -> Result<()> {
+        compiler.roll_variables(&self.seed, self.notice.filter(|_| self.show))
     }
 
     pub(crate) fn is_aligned(&self) -> bool {

@@ -26,6 +26,10 @@ pub fn error(error: &anyhow::Error) {
     }
 }
 
+pub fn plain(text: &str) {
+    say(format_args!("{text}"));
+}
+
 pub fn warning(text: &str) {
     say(format_args!("{WARNING}warning{WARNING:#}: {text}"));
 }

@@ -31,6 +31,7 @@ impl CommonFlags {
             settings.progress = Some(notices::progress);
         }
         settings.warning = Some(notices::warning);
+        settings.notice = Some(notices::plain);
         Ok(settings)
     }
 

@@ -19,12 +19,16 @@ use documents::Documents;
 pub use template::Style;
 
 use crate::diagnostic::{Error, Place, Reader, Result, Source, Span};
+use crate::eval::trace::Detail;
 use crate::eval::{self, Purpose, Seed};
+use crate::limits;
 use crate::number::{Function, Operator, Precision, Rounding};
+use crate::output::shown;
 use crate::plan::{
-    Bounds, Column, Condition, Environment, Plan, Planner, Program, Resources, Scope, Shown, Stage,
+    Bounds, Column, Condition, Cost, Environment, Keeping, NameProblem, Plan, Planner, Program, Resources,
+    Scope, Shown, Slot, Stage, check_distinct,
 };
-use crate::syntax::tree::{Aggregate, Expr};
+use crate::syntax::tree::{Aggregate, Expr, Kind};
 use crate::syntax::{parse_expression, parse_value};
 
 pub struct Compiler<'a> {
@@ -79,17 +83,30 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Rolls each variable once, for the whole run.
-    pub fn roll_variables(&mut self, seed: &Seed) -> Result<()> {
+    /// Rolls each variable once, for the whole run. `show` is told its dice.
+    pub fn roll_variables(&mut self, seed: &Seed, show: Option<fn(&str)>) -> Result<()> {
         self.each_variable(|compiler, index, plan| {
-            let rolled =
-                eval::once(&plan, &compiler.resources, seed.streams(index as u64, Purpose::Variable).at(0))?;
-            Ok(match rolled.columns[0].ids() {
-                [text] => {
-                    Plan::literal(compiler.resources.literal(&rolled.texts.to_string(*text)), plan.span)
-                }
-                _ => Plan::constant(rolled.columns[0].values.get(0), plan.span).with_decimal(plan.decimal),
-            })
+            let keeping =
+                Keeping { dice: plan.as_pool().size().usual <= limits::LISTED_DICE as f64, name: None };
+            let (stream, resources) =
+                (seed.streams(index as u64, Purpose::Variable).at(0), &compiler.resources);
+            let (rolled, trace) = eval::once(&plan, keeping, show.map(|_| Detail::Brief), resources, stream)?;
+            let (column, total) = (&rolled.columns[0], rolled.columns[0].values.get(0));
+            let text = column.ids().first().map(|&text| rolled.texts.to_string(text));
+            if let Some((show, trace)) = show.zip(trace) {
+                let (name, value) =
+                    (&compiler.context.variables[index].name, text.clone().unwrap_or(total.to_string()));
+                show(&format!(
+                    "@{name} = {value}  {}",
+                    shown::text(&trace, Some(plan.span), &resources.sources)
+                ));
+            }
+            Ok(match text {
+                Some(text) => Plan::literal(compiler.resources.literal(&text), plan.span),
+                None if plan.is_pool() && keeping.dice => Plan::hand(total, column.hand(0), plan.span),
+                None => Plan::constant(total, plan.span),
+            }
+            .with_decimal(plan.decimal))
         })
     }
 
@@ -158,18 +175,41 @@ impl<'a> Compiler<'a> {
             precision: self.resources.precision,
             stage,
             shown,
+            keeping: Keeping::default(),
         })
     }
 
-    /// Adds a roll, as the last column.
-    pub fn add_result(&mut self, expr: &Expr) -> Result<()> {
-        let plan = self.plan(expr)?;
+    /// Adds a roll, as the last column. The names that it starts with are columns too, and a
+    /// condition may use them if each row has one result.
+    pub fn add_result(&mut self, expr: &Expr, condition: Option<&Expr>, keeps_names: bool) -> Result<()> {
+        let (bindings, body) = match &expr.kind {
+            Kind::Let(bindings, body) if keeps_names => (&bindings[..], &**body),
+            _ => (&[][..], expr),
+        };
+        check_distinct(bindings).map_err(|error| self.locate(error))?;
+        for binding in bindings {
+            let (plan, index) = (self.plan(&binding.value)?, self.columns.len());
+            let read = self.add_column(None, plan, None);
+            self.columns[index].keeping.name = Some(binding.span);
+            self.define(&binding.name, read, Stage::Early);
+        }
+        let plan = self.plan(body)?;
         self.add_column(None, plan, Some(Shown::Roll(expr.span)));
-        Ok(())
+        let cost: Cost = self.columns[self.scope.fixed_columns..].iter().map(|column| column.plan.cost).sum();
+        cost.check(self.resources.limits).map_err(|limit| self.locate(Error::at(expr.span, limit)))?;
+        let is_used =
+            |name: &str| self.scope.is_used(name) || condition.is_some_and(|condition| condition.uses(name));
+        match bindings.iter().find(|binding| !is_used(&binding.name)) {
+            Some(unused) => {
+                Err(self.locate(Error::at(unused.span, NameProblem::Unused(unused.name.clone()))))
+            }
+            None => Ok(()),
+        }
     }
 
     pub fn push_column(&mut self, column: Column) -> Plan {
-        let read = column.plan.read_from(self.columns.len());
+        self.scope.ask_about(&column.plan);
+        let read = column.plan.read_from(Slot::Column(self.columns.len()));
         self.columns.push(column);
         read
     }
@@ -196,6 +236,15 @@ impl<'a> Compiler<'a> {
         let result = if precision.places().is_some() { rounded } else { plan.bounds };
         let total = result.apply(Operator::Multiply, Bounds::new(width as f64, width as f64, true));
         for ((name, summary), index) in Condition::SUMMARIES.into_iter().zip(self.columns.len()..) {
+            // The roll's own `as total` comes first.
+            if self
+                .columns
+                .iter()
+                .filter_map(|column| column.keeping.name)
+                .any(|own| self.resources.sources.text(own).eq_ignore_ascii_case(name))
+            {
+                continue;
+            }
             self.define(
                 name,
                 Plan::column(index, if summary == Aggregate::Sum { total } else { result }),
@@ -215,6 +264,9 @@ impl<'a> Compiler<'a> {
             let summaries = summaries.filter(|(_, index)| plan.reads(&|column| column == *index));
             Condition { summaries: summaries.map(|((_, summary), _)| summary).collect(), plan, stage }
         });
+        for (index, column) in self.columns.iter_mut().enumerate() {
+            column.keeping.dice = self.scope.is_asked_about(Slot::Column(index));
+        }
         let variables = self.columns[..self.scope.fixed_columns].to_vec();
         Ok(Program { columns: std::mem::replace(&mut self.columns, variables), condition })
     }
@@ -223,7 +275,7 @@ impl<'a> Compiler<'a> {
     pub fn scoped<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
         let outside = self.scope.clone();
         let compiled = compile(self);
-        if !self.scope.names().eq(outside.names()) {
+        if !self.scope.has_same_variables(&outside) {
             self.tables.forget_what_read_variables();
         }
         self.scope = outside;

@@ -56,7 +56,7 @@ impl Tables {
             compiler.documents.allow(self.document.path());
         }
         let document = compiler.documents.add(self.document.clone());
-        compiler.roll_variables(&settings.seed)?;
+        settings.roll_variables(&mut compiler)?;
         Ok((compiler, document))
     }
 
@@ -122,6 +122,7 @@ impl DieRoll<'_> {
 
         let column = |plan, stage, shown| Column {
             name: Some(view.shape.name.clone()),
+            keeping: Default::default(),
             plan,
             precision: settings.precision,
             stage,

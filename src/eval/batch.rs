@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::hands::Width;
 use super::values::Values;
 use crate::diagnostic::Error;
 use crate::limits::Limits;
+use crate::number::{Arithmetic, Number};
 use crate::plan::Cost;
 use crate::texts::{TextId, Texts};
 
@@ -15,15 +17,17 @@ pub struct Column {
     pub values: Values,
     /// Whether the values are the numbers of texts.
     pub is_text: bool,
+    /// For a pool that is asked about: the first die of each row, then the second, and so on.
+    pub dice: Vec<Values>,
 }
 
 impl Column {
     pub fn numbers(values: impl Into<Values>) -> Self {
-        Self { values: values.into(), is_text: false }
+        Self { values: values.into(), ..Self::default() }
     }
 
     pub fn texts(ids: Vec<TextId>) -> Self {
-        Self { values: ids.into(), is_text: true }
+        Self { values: ids.into(), is_text: true, dice: Vec::new() }
     }
 
     /// Its texts, if it has any.
@@ -34,11 +38,40 @@ impl Column {
         }
     }
 
-    fn with(&self, part: impl FnOnce(&Values) -> Values) -> Self {
+    /// The dice of one row.
+    pub fn hand(&self, row: usize) -> Vec<Number> {
+        let mut hand = Vec::new();
+        self.dice.iter().for_each(|dice| <Number as Width>::extend(&mut hand, &dice.slice(row..row + 1)));
+        hand.retain(|&die| die != Number::LOWEST);
+        hand
+    }
+
+    /// Comes before the values are extended. Either side may have fewer dice.
+    fn extend_dice(&mut self, more: &Self, rows: Range<usize>) {
+        let gaps = |like: &Values, len| match like {
+            Values::Small(_) => Values::Small(vec![i32::LOWEST; len]),
+            _ => Values::Any(vec![Number::LOWEST; len]),
+        };
+        let further: Vec<_> =
+            more.dice.iter().skip(self.dice.len()).map(|like| gaps(like, self.values.len())).collect();
+        self.dice.extend(further);
+        for (index, dice) in self.dice.iter_mut().enumerate() {
+            match more.dice.get(index) {
+                Some(more) => dice.extend(more, rows.clone()),
+                None => dice.extend(&gaps(dice, rows.len()), 0..rows.len()),
+            }
+        }
+    }
+
+    fn with(&self, part: impl Fn(&Values) -> Values) -> Self {
         if self.values.len() == 0 {
             Self::default()
         } else {
-            Self { values: part(&self.values), is_text: self.is_text }
+            Self {
+                values: part(&self.values),
+                is_text: self.is_text,
+                dice: self.dice.iter().map(&part).collect(),
+            }
         }
     }
 }
@@ -117,6 +150,7 @@ impl Batch {
                     0..rows.len(),
                 );
             } else {
+                column.extend_dice(more, rows.clone());
                 column.values.extend(&more.values, rows.clone());
             }
         }

@@ -26,7 +26,7 @@ impl<S: DiceSource> Roller<'_, S> {
                     positions(&reals, |real| !(-Number::LARGEST_REAL..Number::LARGEST_REAL).contains(&real))
                 {
                     if let Err(fault) = Number::real(reals[position as usize]) {
-                        self.fail_at(lanes.rows[position as usize], span, fault);
+                        self.fail_at(lanes.batch_row(position as usize), span, fault);
                         reals[position as usize] = 0.0;
                     }
                 }

@@ -1,11 +1,14 @@
 //! What each node of a plan gives.
 
-use super::groups::{positions_by_index, positions_by_value};
+use super::groups::positions_by_index;
+use super::hands::narrowest;
+use super::positions::positions;
 use super::scoring::{combine, fold};
+use super::trace::Contents;
 use super::{DiceSource, Lanes, Roller, Values};
 use crate::diagnostic::{Result, Span};
 use crate::number::{Fault, Function, Number, Operator};
-use crate::plan::{Bounds, Node, Plan, Randomness, constants, repeat_count};
+use crate::plan::{Bounds, Node, Plan, Randomness, Recipe, constants, repeat_count};
 use crate::syntax::tree::Aggregate;
 
 /// The steps that it takes to start on a node, however few results it gives.
@@ -17,6 +20,21 @@ pub(super) struct Site<'a> {
     pub span: Span,
     pub bounds: Bounds,
     pub lanes: Lanes<'a>,
+}
+
+impl<'a> Site<'a> {
+    pub fn of(plan: &Plan, lanes: Lanes<'a>) -> Self {
+        Self { span: plan.span, bounds: plan.bounds, lanes }
+    }
+}
+
+/// Whether it only adds up and compares small numbers that are there already.
+fn is_harmless(plan: &Plan) -> bool {
+    let is_plain = |operator| !matches!(operator, Operator::Divide | Operator::Remainder | Operator::Power);
+    !plan.has(&|node| match node {
+        Node::Chain(_, links) => !links.iter().all(|link| is_plain(link.operator) && link.bounds.is_small()),
+        node => !matches!(node, Node::Constant(_) | Node::Variable(_) | Node::Select(..)),
+    })
 }
 
 impl<S: DiceSource> Roller<'_, S> {
@@ -34,23 +52,63 @@ impl<S: DiceSource> Roller<'_, S> {
         lanes: Lanes,
         first: impl FnOnce(&mut Self, &Plan) -> Result<Values>,
     ) -> Result<Values> {
-        let site = Site { span: plan.span, bounds: plan.bounds, lanes };
+        let site = Site::of(plan, lanes);
         self.work(site, 1)?;
         let values = match &plan.node {
-            Node::Constant(value) => Values::filled(*value, lanes.len()),
-            Node::Column(index) => lanes.inputs[*index].values.pick(lanes.rows),
+            Node::Constant(value) | Node::Hand(value, _) => Values::filled(*value, lanes.len()),
+            Node::Variable(slot) => {
+                let mut values = Values::default();
+                self.read(
+                    site,
+                    *slot,
+                    |column| std::slice::from_ref(&column.values),
+                    |read| values = read.into_owned(),
+                )?;
+                values
+            }
+            Node::Let(binding, body) => {
+                self.within(binding, lanes, |roller, lanes| roller.values(body, lanes))?
+            }
+            Node::Join { .. } => narrowest!(plan.as_pool().working(), self.total_of(plan, lanes))?,
+            Node::Steps { working, .. } => {
+                let totals = narrowest!(working, self.total_of(plan, lanes))?;
+                self.trace_worked_out(plan.span, lanes, &totals, Contents::Answer);
+                totals
+            }
+            Node::Ask(question, pool) => {
+                let answers = narrowest!(pool.as_pool().working(), self.ask(*question, pool, lanes))?;
+                self.trace_worked_out(plan.span, lanes, &answers, Contents::Answer);
+                answers
+            }
+            Node::First(conditions) => self.first(conditions, lanes)?.into(),
+            Node::TextPosition(texts) => self.text_positions(site, texts)?.into(),
             Node::RowNumber => self.row_numbers(lanes),
             Node::Row(rows, die) => self.rows(rows, die, lanes)?.into(),
             Node::Entry(table, row) => self.entries(site, *table, row)?.into(),
             Node::Fill(parts) => self.fill(site, parts)?.into(),
             Node::List { times, item, separator } => self.list(site, times, item, *separator)?.into(),
             Node::Fail(fault) => self.fail_all(site, *fault),
-            Node::Chain(start, links) => links.iter().try_fold(first(self, start)?, |left, link| {
-                let right = self.values(&link.operand, lanes)?;
-                let site = Site { span: start.span.to(link.operand.span), bounds: link.bounds, lanes };
-                self.work(site, link.operator.work() - 1)?;
-                Ok(self.apply(site, left, link.operator, right))
-            })?,
+            Node::Chain(start, links) => {
+                links.iter().enumerate().try_fold(first(self, start)?, |left, (index, link)| {
+                    if let (Operator::Compare(_), Some(before)) = (link.operator, links[..index].last()) {
+                        self.trace_worked_out(
+                            start.span.to(before.operand.span),
+                            lanes,
+                            &left,
+                            Contents::Compared,
+                        );
+                    } else if matches!(link.operator, Operator::Compare(_))
+                        && start.as_pool().count.high < start.cost.dice.least
+                        && matches!(start.node, Node::Random(_) | Node::Computed(..))
+                    {
+                        self.trace_worked_out(start.span, lanes, &left, Contents::Compared);
+                    }
+                    let right = self.values(&link.operand, lanes)?;
+                    let site = Site { span: start.span.to(link.operand.span), bounds: link.bounds, lanes };
+                    self.work(site, link.operator.work() - 1)?;
+                    Ok(self.apply(site, left, link.operator, right))
+                })?
+            }
             Node::Call(function, arguments) => {
                 let x = first(self, &arguments[0])?;
                 self.call(site, *function, &x, &arguments[1..])?
@@ -68,12 +126,9 @@ impl<S: DiceSource> Roller<'_, S> {
             }
             Node::Random(randomness) => self.random(site, randomness)?,
             Node::Computed(recipe, operands) => self.grouped(site, operands, |roller, site, numbers| {
-                roller
-                    .spend(0, recipe.work(numbers.len()))
-                    .map_err(|limit| roller.error(site.span, limit))?;
-                match recipe.resolve(numbers) {
-                    Ok(randomness) => roller.random(site, &randomness),
-                    Err(fault) => Ok(roller.fail_all(site, fault)),
+                match roller.resolve(site, recipe, numbers)? {
+                    Some(randomness) => roller.random(site, &randomness),
+                    None => Ok(Values::filled(site.bounds.example(), site.lanes.len())),
                 }
             })?,
         };
@@ -85,15 +140,15 @@ impl<S: DiceSource> Roller<'_, S> {
             .map_err(|limit| self.error(site.span, limit))
     }
 
-    fn fail_all(&mut self, site: Site, fault: Fault) -> Values {
-        site.lanes.rows.iter().min().into_iter().for_each(|&row| self.fail_at(row, site.span, fault));
+    pub(super) fn fail_all(&mut self, site: Site, fault: Fault) -> Values {
+        site.lanes.batch_rows().min().into_iter().for_each(|row| self.fail_at(row, site.span, fault));
         Values::filled(site.bounds.example(), site.lanes.len())
     }
 
     /// Notes a fault at a position of one or more rows of lanes, and gives its stand-in.
-    fn stand_in(&mut self, site: Site) -> impl FnMut(usize, Fault) -> Number {
+    pub(super) fn stand_in(&mut self, site: Site) -> impl FnMut(usize, Fault) -> Number {
         move |position, fault| {
-            self.fail_at(site.lanes.rows[position % site.lanes.len()], site.span, fault);
+            self.fail_at(site.lanes.batch_row(position % site.lanes.len()), site.span, fault);
             site.bounds.example()
         }
     }
@@ -132,11 +187,10 @@ impl<S: DiceSource> Roller<'_, S> {
     }
 
     fn row_numbers(&self, lanes: Lanes) -> Values {
-        let number =
-            |&row: &u32| self.first_row.saturating_add(u64::from(row) + 1).min(i64::MAX as u64) as i64;
-        match i32::try_from(number(&(self.batch.len as u32))) {
-            Ok(_) => Values::Small(lanes.rows.iter().map(|row| number(row) as i32).collect()),
-            Err(_) => Values::Any(lanes.rows.iter().map(|row| number(row).into()).collect()),
+        let number = |row: u32| self.first_row.saturating_add(u64::from(row) + 1).min(i64::MAX as u64) as i64;
+        match i32::try_from(number(self.batch.len as u32)) {
+            Ok(_) => Values::Small(lanes.batch_rows().map(|row| number(row) as i32).collect()),
+            Err(_) => Values::Any(lanes.batch_rows().map(|row| number(row).into()).collect()),
         }
     }
 
@@ -165,15 +219,8 @@ impl<S: DiceSource> Roller<'_, S> {
         if let Some(numbers) = constants(operands) {
             return work(self, site, &numbers);
         }
-        let columns =
-            operands.iter().map(|operand| self.values(operand, site.lanes)).collect::<Result<Vec<_>>>()?;
-        let varying = columns.iter().zip(operands).filter(|(_, operand)| operand.to_constant().is_none());
         let mut results = Values::Small(vec![0; site.lanes.len()]);
-        for positions in
-            positions_by_value(&varying.map(|(column, _)| column).collect::<Vec<_>>(), site.lanes.len())
-        {
-            let numbers: Vec<Number> =
-                columns.iter().map(|column| column.get(positions[0] as usize)).collect();
+        for (positions, numbers) in self.groups(site, operands)? {
             let rows = site.lanes.rows_at(&positions);
             results.place(
                 &positions,
@@ -219,34 +266,81 @@ impl<S: DiceSource> Roller<'_, S> {
         }
     }
 
-    /// Rolls many repeats side by side, as further lanes.
     fn repeat(&mut self, site: Site, operator: Operator, count: u64, value: &Plan) -> Result<Values> {
+        let (lanes, mut gathered) = (site.lanes.len(), None);
+        self.each_round(site, count, value, |roller, all| {
+            let part = match all {
+                Values::Small(all) if site.bounds.is_small() => {
+                    fold(all, lanes, operator, &mut roller.stand_in(site)).into()
+                }
+                all => fold(all.into_numbers(), lanes, operator, &mut roller.stand_in(site)).into(),
+            };
+            gathered = Some(roller.join(site, gathered.take(), operator, part));
+        })?;
+        Ok(gathered.unwrap_or_else(|| Values::filled(Number::ZERO, lanes)))
+    }
+
+    /// Rolls many repeats side by side, as further lanes.
+    pub(super) fn each_round(
+        &mut self,
+        site: Site,
+        count: u64,
+        value: &Plan,
+        mut visit: impl FnMut(&mut Self, Values),
+    ) -> Result<()> {
         const WORK_A_ROUND: f64 = (1 << 15) as f64;
         let lanes = site.lanes.len();
         let repeats = count.saturating_mul(lanes as u64);
         let stand_ins = if value.cost.stands_for_a_die() { repeats } else { 0 };
         self.spend(stand_ins, repeats).map_err(|limit| self.error(site.span, limit))?;
         let at_once = ((WORK_A_ROUND / (value.cost.work.usual * lanes as f64)) as usize).max(1);
-        let mut gathered = None;
         for done in (0..count as usize).step_by(at_once) {
             let rows = site.lanes.rows.repeat(at_once.min(count as usize - done));
-            let part = match self.values(value, Lanes { rows: &rows, ..site.lanes })? {
-                Values::Small(all) if site.bounds.is_small() => {
-                    fold(all, lanes, operator, &mut self.stand_in(site)).into()
-                }
-                all => fold(all.into_numbers(), lanes, operator, &mut self.stand_in(site)).into(),
-            };
-            gathered = Some(self.join(site, gathered, operator, part));
+            let values = self.values(value, Lanes { rows: &rows, ..site.lanes })?;
+            visit(self, values);
         }
-        Ok(gathered.unwrap_or_else(|| Values::filled(Number::ZERO, lanes)))
+        Ok(())
+    }
+
+    /// `None` if the lanes fail.
+    pub(super) fn resolve(
+        &mut self,
+        site: Site,
+        recipe: &Recipe,
+        numbers: &[Number],
+    ) -> Result<Option<Randomness>> {
+        self.spend(0, recipe.work(numbers.len())).map_err(|limit| self.error(site.span, limit))?;
+        Ok(recipe.resolve(numbers).map_err(|fault| self.fail_all(site, fault)).ok())
+    }
+
+    fn first(&mut self, conditions: &[Plan], lanes: Lanes) -> Result<Vec<i32>> {
+        let mut indexes = vec![0; lanes.len()];
+        for (condition, index) in conditions.iter().zip(0..) {
+            // What throws nothing and cannot fail is quicker to work out for every lane.
+            if index == 0 || (self.trace.is_none() && is_harmless(condition)) {
+                let holds = self.indexes(condition, lanes)?;
+                indexes
+                    .iter_mut()
+                    .zip(holds)
+                    .for_each(|(first, holds)| *first += i32::from((*first == index) & (holds == 0)));
+                continue;
+            }
+            let open = positions(&indexes, |first| first == index);
+            if open.is_empty() {
+                break;
+            }
+            let holds = self.indexes(condition, Lanes { rows: &lanes.rows_at(&open), ..lanes })?;
+            open.iter()
+                .zip(holds)
+                .for_each(|(&position, holds)| indexes[position as usize] += i32::from(holds == 0));
+        }
+        Ok(indexes)
     }
 
     fn random(&mut self, site: Site, randomness: &Randomness) -> Result<Values> {
         let Site { span, lanes, .. } = site;
         match randomness {
-            Randomness::Pool(pool) if pool.working.is_tiny() => self.pool::<i16>(pool, span, lanes),
-            Randomness::Pool(pool) if pool.working.is_small() => self.pool::<i32>(pool, span, lanes),
-            Randomness::Pool(pool) => self.pool::<Number>(pool, span, lanes),
+            Randomness::Pool(pool) => narrowest!(pool.working, self.pool(pool, span, lanes)),
             Randomness::Draw(distribution) => self.draw(distribution, span, lanes),
         }
         .map_err(|limit| self.error(site.span, limit))

@@ -8,6 +8,8 @@ mod dice_source;
 mod draw;
 mod evaluate;
 mod groups;
+mod hands;
+mod lanes;
 mod positions;
 pub mod scoring;
 mod tabulate;
@@ -22,32 +24,14 @@ use rand_chacha::ChaCha8Rng;
 
 pub use batch::{Batch, Column, Schedule};
 pub use dice_source::{DiceSource, Purpose, Seed, Streams};
+use lanes::{Lanes, Variables};
 use trace::{Detail, Trace};
 pub use values::{Total, Values};
 
 use crate::diagnostic::{Error, Result, Span};
 use crate::limits::Limit;
-use crate::plan::{Plan, Resources};
+use crate::plan::{Keeping, Plan, Resources};
 use crate::texts::Texts;
-
-/// The results that a node is asked for.
-#[derive(Clone, Copy)]
-pub struct Lanes<'a> {
-    /// For each, the row of the batch that it goes into. Repeats put several in one row.
-    pub rows: &'a [u32],
-    /// The variables, by row.
-    pub inputs: &'a [Column],
-}
-
-impl Lanes<'_> {
-    pub fn len(self) -> usize {
-        self.rows.len()
-    }
-
-    pub fn rows_at(self, positions: &[u32]) -> Vec<u32> {
-        positions.iter().map(|&position| self.rows[position as usize]).collect()
-    }
-}
 
 /// Rolls columns for one batch.
 pub struct Roller<'a, S = ChaCha8Rng> {
@@ -104,20 +88,20 @@ impl<'a, S: DiceSource> Roller<'a, S> {
     }
 
     /// Rolls the plan for every row, as the column of this index. It may read the others.
-    pub fn roll(&mut self, index: usize, plan: &Plan, subject: Option<&'a str>) {
-        let mut values = Values::default();
+    pub fn roll(&mut self, index: usize, plan: &Plan, keeping: Keeping, subject: Option<&'a str>) {
+        let mut column = Column { is_text: plan.is_text(), ..Column::default() };
         if self.fault.as_ref().map_or(self.batch.len, |(row, _)| *row as usize) > 0 {
             // Each column may use all the dice. The work is counted for the whole row.
             (self.subject, self.dice) = (subject, 0);
             let (columns, rows) =
                 (std::mem::take(&mut self.batch.columns), Vec::from_iter(0..self.batch.len as u32));
-            match self.values(plan, Lanes { rows: &rows, inputs: &columns }) {
-                Ok(rolled) => values = rolled,
+            match self.named(plan, keeping, Lanes { rows: &rows, variables: Variables::Batch(&columns) }) {
+                Ok(rolled) => column = rolled,
                 Err(limit) => self.fault = Some((0, limit)),
             }
             self.batch.columns = columns;
         }
-        self.set(index, Column { values, is_text: plan.is_text() });
+        self.set(index, column);
     }
 
     pub fn set(&mut self, index: usize, column: Column) {
@@ -169,9 +153,16 @@ impl<'a, S: DiceSource> Roller<'a, S> {
 }
 
 /// One result of a plan that has no columns in it.
-pub fn once(plan: &Plan, resources: &Resources, source: impl DiceSource) -> Result<Batch> {
-    let mut roller = Roller::new(resources, source, 1);
-    roller.roll(0, plan, None);
+pub fn once(
+    plan: &Plan,
+    keeping: Keeping,
+    detail: Option<Detail>,
+    resources: &Resources,
+    source: impl DiceSource,
+) -> Result<(Batch, Option<Trace>)> {
+    let mut roller = Roller::new(resources, source, 1).tracing(detail);
+    roller.roll(0, plan, keeping, None);
+    let trace = roller.take_trace().map(|(trace, ..)| trace);
     let batch = roller.finish();
-    batch.fault.clone().map_or(Ok(batch), Err)
+    batch.fault.clone().map_or(Ok((batch, trace)), Err)
 }

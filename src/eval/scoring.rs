@@ -5,13 +5,20 @@
 
 use crate::number::{Arithmetic, Fault, Number, Operator, specialised};
 use crate::plan::pool::{Rule, Selection, Step};
+use crate::plan::{Bounds, Progress};
+use crate::syntax::tree::{Match, Question};
 
 /// Hears of a fault at a position of the matrix, and gives a value to go on with.
 pub type OnFault<'a> = &'a mut dyn FnMut(usize, Fault) -> Number;
 
 /// Applies the steps. Dice that leave the pool vanish or become `LOWEST`.
-pub fn apply_steps<V: Arithmetic>(dice: &mut Vec<V>, lanes: usize, steps: &[Step], on_fault: OnFault) {
-    let mut has_gaps = false;
+pub fn apply_steps<V: Arithmetic>(
+    dice: &mut Vec<V>,
+    lanes: usize,
+    steps: &[Step],
+    mut has_gaps: bool,
+    on_fault: OnFault,
+) {
     for &step in steps {
         match step {
             Step::Select(selection) if lanes == 1 => select_in_lane(dice, selection),
@@ -37,10 +44,83 @@ pub fn apply_steps<V: Arithmetic>(dice: &mut Vec<V>, lanes: usize, steps: &[Step
 
 /// The same, but a die that has left counts 0, so that the rows can be added up.
 pub fn score<V: Arithmetic>(dice: &mut Vec<V>, lanes: usize, steps: &[Step], on_fault: OnFault) {
-    apply_steps(dice, lanes, steps, on_fault);
+    apply_steps(dice, lanes, steps, false, on_fault);
     if steps.iter().any(|step| matches!(step, Step::Each(Rule::Filter(_), _))) {
-        change_each(dice, |_, die| Ok(if die == V::LOWEST { V::from_whole(0) } else { die }), on_fault);
+        fill_gaps(dice);
     }
+}
+
+fn fill_gaps<V: Arithmetic>(dice: &mut [V]) {
+    dice.iter_mut().for_each(|die| *die = if *die == V::LOWEST { V::from_whole(0) } else { *die });
+}
+
+/// The sum of the dice that each lane has.
+pub fn total<V: Arithmetic>(mut dice: Vec<V>, lanes: usize, on_fault: OnFault) -> Vec<V> {
+    fill_gaps(&mut dice);
+    fold(dice, lanes, Operator::Add, on_fault)
+}
+
+/// Each lane's answer. `die` holds the value of every die.
+pub fn answer<V: Arithmetic>(question: Question, dice: &[V], lanes: usize, die: Bounds) -> Vec<i32> {
+    let (rows, mut answers) = (dice.len() / lanes.max(1), vec![0; lanes]);
+    let has_few_faces = die.is_small() && die.high - die.low < (16 * rows).min(1 << 10) as f64;
+    match question {
+        _ if dice.is_empty() => {}
+        Question::Count => dice.chunks(lanes).for_each(|row| {
+            answers.iter_mut().zip(row).for_each(|(count, &die)| *count += i32::from(die != V::LOWEST));
+        }),
+        Question::Match(what) if has_few_faces && lanes > 1 && i16::try_from(rows).is_ok() => {
+            return match_by_face(what, dice, lanes, die);
+        }
+        Question::Match(what) => {
+            let mut hand = Vec::<V>::with_capacity(rows);
+            for (lane, answer) in answers.iter_mut().enumerate() {
+                hand.clear();
+                hand.extend(dice.iter().skip(lane).step_by(lanes).filter(|&&die| die != V::LOWEST));
+                *answer = match_in_hand(what, &mut hand);
+            }
+        }
+    }
+    answers
+}
+
+fn match_in_hand<V: Arithmetic>(what: Match, hand: &mut [V]) -> i32 {
+    hand.sort_unstable();
+    let (mut progress, mut expected) = (Progress::default(), None);
+    for same in hand.chunk_by(|one, other| one == other) {
+        let value = same[0].to_number();
+        if expected != Some(value) {
+            progress = what.next(progress, 0);
+        }
+        progress = what.next(progress, same.len() as i32);
+        expected = value.apply(Operator::Add, Number::ONE).ok();
+    }
+    progress.answer
+}
+
+/// Counts the dice on each face, and then goes through the faces for all lanes at once.
+fn match_by_face<V: Arithmetic>(what: Match, dice: &[V], lanes: usize, die: Bounds) -> Vec<i32> {
+    let (low, faces) = (die.low as i64, (die.high - die.low) as usize + 1);
+    // Gaps are counted in one more row.
+    let mut counts = vec![0i16; (faces + 1) * lanes];
+    for row in dice.chunks(lanes) {
+        for (lane, &die) in row.iter().enumerate() {
+            let face = if die == V::LOWEST {
+                faces
+            } else {
+                (i64::from_number(die.to_number()).wrapping_sub(low) as usize).min(faces)
+            };
+            counts[face * lanes + lane] += 1;
+        }
+    }
+    let (mut runs, mut answers) = (vec![0; lanes], vec![0; lanes]);
+    for counts in counts.chunks(lanes).take(faces) {
+        for ((run, answer), &count) in runs.iter_mut().zip(&mut answers).zip(counts) {
+            Progress { run: *run, answer: *answer } =
+                what.next(Progress { run: *run, answer: *answer }, count);
+        }
+    }
+    answers.into_iter().map(i32::from).collect()
 }
 
 #[inline(always)]

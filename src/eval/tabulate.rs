@@ -34,7 +34,8 @@ impl<S: DiceSource> Roller<'_, S> {
         let has_few_results = |roll: &&Plan| {
             roll.bounds.is_small() && roll.bounds.high - roll.bounds.low < lanes.len() as f64 / 2.0
         };
-        let is_worth_it = lanes.len() >= FEWEST_LANES && inner().chain([plan]).any(is_slow);
+        let is_worth_it =
+            lanes.len() >= FEWEST_LANES && self.trace.is_none() && inner().chain([plan]).any(is_slow);
         let Some(roll) = is_worth_it.then(|| inner().last()).flatten().filter(has_few_results) else {
             return Ok(None);
         };

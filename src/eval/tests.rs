@@ -133,7 +133,7 @@ fn batch(notation: &str, size: usize) -> Batch {
     let stream = Seed::new(notation).streams(0, Purpose::Results).at(0);
     let resources = Resources::default();
     let mut roller = Roller::new(&resources, stream, size);
-    roller.roll(0, &plan(notation).unwrap(), None);
+    roller.roll(0, &plan(notation).unwrap(), Default::default(), None);
     roller.finish()
 }
 

@@ -8,13 +8,31 @@ use crate::diagnostic::{Result, Span};
 use crate::limits::{self, Limit};
 use crate::number::Number;
 use crate::plan::{Entry, Part, Plan, Rows, WORK_A_PART, repeat_count};
-use crate::texts::{TextId, Texts};
+use crate::texts::{TextId, Texts, same_text};
 
 /// One part of a template, for all the lanes.
 enum Filling {
     Literal(TextId),
     Texts(Vec<TextId>),
     Numbers(Values),
+}
+
+/// For each lane a number that lanes with the same fillings share, and how many there could be.
+/// `None` if few would share one.
+fn kinds(fillings: &[Filling], lanes: usize) -> Option<(Vec<u32>, usize)> {
+    let (mut kinds, mut count) = (vec![0; lanes], 1);
+    for filling in fillings {
+        let values = match filling {
+            Filling::Literal(_) => continue,
+            Filling::Texts(values) | Filling::Numbers(Values::Small(values)) => values,
+            Filling::Numbers(_) => return None,
+        };
+        let low = *values.iter().min()?;
+        let range = values.iter().max()?.abs_diff(low).checked_add(1)?;
+        count = (range as usize).checked_mul(count).filter(|&count| count <= lanes / 2)?;
+        kinds.iter_mut().zip(values).for_each(|(kind, value)| *kind = *kind * range + value.abs_diff(low));
+    }
+    Some((kinds, count))
 }
 
 impl<S: DiceSource> Roller<'_, S> {
@@ -31,7 +49,7 @@ impl<S: DiceSource> Roller<'_, S> {
             again.retain(|&position| drawn[position as usize] == Rows::NONE);
         }
         for position in again {
-            self.fail_at(lanes.rows[position as usize], die.span, Rows::ENDLESS);
+            self.fail_at(lanes.batch_row(position as usize), die.span, Rows::ENDLESS);
             drawn[position as usize] = 0;
         }
         Ok(drawn)
@@ -103,7 +121,7 @@ impl<S: DiceSource> Roller<'_, S> {
             texts.add_with(|draft| precision.print(number, |digits| draft.push(digits)))
         };
         let mut parts = Vec::with_capacity(parts.len());
-        let fill_lane = |lane: usize| {
+        let mut fill_lane = |lane: usize| {
             parts.clear();
             parts.extend(fillings.iter().map(|filling| match filling {
                 Filling::Literal(text) => *text,
@@ -112,7 +130,29 @@ impl<S: DiceSource> Roller<'_, S> {
             }));
             self.joined(site, &parts)
         };
-        (0..site.lanes.len()).map(fill_lane).collect()
+        let Some((kinds, count)) = kinds(&fillings, site.lanes.len()) else {
+            return (0..site.lanes.len()).map(fill_lane).collect();
+        };
+        let mut known = vec![None; count];
+        let once = |(lane, kind): (usize, u32)| match known[kind as usize] {
+            Some(text) => Ok(text),
+            None => fill_lane(lane).inspect(|&text| known[kind as usize] = Some(text)),
+        };
+        kinds.into_iter().enumerate().map(once).collect()
+    }
+
+    pub(super) fn text_positions(&mut self, site: Site, texts: &[Plan]) -> Result<Vec<i32>> {
+        self.work(site, WORK_A_PART * texts.len() as u64)?;
+        let columns = texts.iter().map(|text| self.indexes(text, site.lanes)).collect::<Result<Vec<_>>>()?;
+        let [mut one, mut other] = [String::new(), String::new()];
+        let position = |lane: usize| {
+            let subject = self.texts.get(columns[0][lane], &mut one);
+            columns[1..]
+                .iter()
+                .take_while(|key| !same_text(subject, self.texts.get(key[lane], &mut other)))
+                .count() as i32
+        };
+        Ok((0..site.lanes.len()).map(position).collect())
     }
 
     fn joined(&mut self, site: Site, parts: &[TextId]) -> Result<TextId> {
@@ -133,10 +173,10 @@ impl<S: DiceSource> Roller<'_, S> {
         separator: TextId,
     ) -> Result<Vec<TextId>> {
         let (lanes, counts) = (site.lanes, self.values(times, site.lanes)?);
-        let count = |(count, &row)| {
+        let count = |(count, row)| {
             repeat_count(count).map_err(|fault| self.fail_at(row, times.span, fault)).unwrap_or(0)
         };
-        let counts: Vec<u64> = counts.iter().zip(lanes.rows).map(count).collect();
+        let counts: Vec<u64> = counts.iter().zip(lanes.batch_rows()).map(count).collect();
         let (mut lists, mut wanting) = (vec![Vec::new(); lanes.len()], Vec::from_iter(0..lanes.len() as u32));
         for round in 0.. {
             wanting.retain(|&lane| counts[lane as usize] > round);

@@ -1,18 +1,29 @@
 //! Throws a pool's dice, with their rerolls and explosions, and has them scored.
 
+use super::evaluate::Site;
+use super::hands::Width;
 use super::positions::positions;
-use super::scoring::{fold, score};
+use super::scoring::{apply_steps, fold, score, total};
 use super::trace::Log;
 use super::{DiceSource, Lanes, Roller, Values};
 use crate::diagnostic::Span;
 use crate::limits::Limit;
 use crate::number::{Arithmetic, Fault, Number, Operator};
+use crate::plan::Bounds;
 use crate::plan::faces::{Faces, Trigger};
 use crate::plan::pool::Pool;
 use crate::syntax::pool::{Explosion, Reroll};
 
 /// Which of the original dice each new one belongs to. `None` for the originals themselves.
 type Origins<'a> = Option<&'a [u32]>;
+
+struct Thrown<V> {
+    dice: Vec<V>,
+    /// For each die that an explosion added, the original that it comes from.
+    origins: Vec<u32>,
+    added: Vec<V>,
+    log: Log,
+}
 
 impl<S: DiceSource> Roller<'_, S> {
     pub(super) fn pool<V: Arithmetic>(
@@ -24,15 +35,8 @@ impl<S: DiceSource> Roller<'_, S> {
     where
         Values: From<Vec<V>>,
     {
-        let mut log = Log::new(self.trace.as_ref().is_some_and(|trace| trace.lists(pool.count)));
-        let originals = usize::try_from(pool.count.saturating_mul(lanes.len() as u64)).unwrap_or(usize::MAX);
-        let mut dice = self.land::<V>(pool, originals, None, &mut log)?;
-        let (origins, mut added) = self.explode(pool, &dice, &mut log)?;
-
-        let mut fail = |slot: usize, fault: Fault| {
-            self.fail_at(lanes.rows[slot % lanes.len()], span, fault);
-            Number::ZERO
-        };
+        let Thrown { mut dice, origins, mut added, log } = self.throw_pool::<V>(pool, lanes)?;
+        let mut fail = self.failing(span, lanes);
         let is_compounded = matches!(pool.explode, Some((Explosion::Compounded, _)));
         if is_compounded {
             add_to_origins(&mut dice, &origins, &added, &mut fail);
@@ -44,8 +48,52 @@ impl<S: DiceSource> Roller<'_, S> {
             add_to_origins(&mut dice, &origins, &added, &mut fail);
         }
         let totals = fold(dice, lanes.len(), Operator::Add, &mut fail).into();
+        drop(fail);
         self.trace_pool(pool, span, lanes, log, &totals);
         Ok(totals)
+    }
+
+    /// The dice that the pool keeps. Those that `!` adds go below each lane's own.
+    pub(super) fn pool_dice<V: Width>(
+        &mut self,
+        pool: &Pool,
+        span: Span,
+        lanes: Lanes,
+    ) -> Result<Vec<V>, Limit> {
+        let Thrown { mut dice, origins, added, log } = self.throw_pool::<V>(pool, lanes)?;
+        let (is_traced, width, mut fail) = (self.trace.is_some(), lanes.len(), self.failing(span, lanes));
+        if matches!(pool.explode, Some((Explosion::Compounded, _))) {
+            add_to_origins(&mut dice, &origins, &added, &mut fail);
+        } else if !added.is_empty() {
+            let mut free = vec![dice.len(); width];
+            for (origin, die) in origins.into_iter().zip(added) {
+                let lane = (origin % width as u32) as usize;
+                dice.resize(dice.len().max(free[lane] + width), V::LOWEST);
+                dice[free[lane] + lane] = die;
+                free[lane] += width;
+            }
+        }
+        // Nothing is kept or dropped from dice that `!` adds, so their gaps do not matter.
+        apply_steps(&mut dice, width, &pool.steps, false, &mut fail);
+        let totals = is_traced.then(|| V::to_values(&total(dice.clone(), width, &mut fail)));
+        drop(fail);
+        totals
+            .into_iter()
+            .zip([log])
+            .for_each(|(totals, log)| self.trace_pool(pool, span, lanes, log, &totals));
+        Ok(dice)
+    }
+
+    fn failing(&mut self, span: Span, lanes: Lanes) -> impl FnMut(usize, Fault) -> Number {
+        self.stand_in(Site { span, bounds: Bounds::ZERO, lanes })
+    }
+
+    fn throw_pool<V: Arithmetic>(&mut self, pool: &Pool, lanes: Lanes) -> Result<Thrown<V>, Limit> {
+        let mut log = Log::new(self.trace.as_ref().is_some_and(|trace| trace.lists(pool.count)));
+        let originals = usize::try_from(pool.count.saturating_mul(lanes.len() as u64)).unwrap_or(usize::MAX);
+        let dice = self.land::<V>(pool, originals, None, &mut log)?;
+        let (origins, added) = self.explode(pool, &dice, &mut log)?;
+        Ok(Thrown { dice, origins, added, log })
     }
 
     /// The dice that explosions add, and which original die each comes from.

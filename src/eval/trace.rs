@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::scoring::apply_steps;
-use super::{DiceSource, Lanes, Roller, Values};
+use super::{Column, DiceSource, Lanes, Roller, Values};
 use crate::diagnostic::Span;
 use crate::limits::{self, Limit};
 use crate::number::{Arithmetic, Fault, Number, Operator};
@@ -46,12 +46,18 @@ pub struct TracedRoll {
     pub contents: Contents,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Contents {
     Dice(Range<usize>),
     /// Too many to list: their number, and what they are.
     Summary((u64, &'static str)),
     Drawn,
+    /// What a modifier or a function made of a pool.
+    Answer,
+    /// The left side of a comparison.
+    Compared,
+    /// The value of a name, with its text if it has one.
+    Name(Option<String>),
 }
 
 #[derive(Debug)]
@@ -169,7 +175,7 @@ fn decide_fates(dice: &mut [Die], steps: &[Step]) {
     };
     let mut followed =
         dice.iter().enumerate().map(|(index, die)| Followed { value: die.landed, index }).collect();
-    apply_steps(&mut followed, 1, steps, &mut |_, _| Number::LOWEST);
+    apply_steps(&mut followed, 1, steps, false, &mut |_, _| Number::LOWEST);
     for Followed { value, index } in followed.into_iter().filter(|&die| die != Followed::LOWEST) {
         let is_counted = count.is_some_and(|(rule, number)| rule.apply(value, number) == Ok(Number::ONE));
         dice[index].fate = if is_counted { Fate::Counted(value) } else { Fate::Kept(value) };
@@ -233,7 +239,7 @@ impl<S: DiceSource> Roller<'_, S> {
         mut contents: impl FnMut(&mut Trace, usize) -> Contents,
     ) {
         let Some(mut trace) = self.trace.take() else { return };
-        for (lane, &row) in lanes.rows.iter().enumerate() {
+        for (lane, row) in lanes.batch_rows().enumerate() {
             if self.fault.as_ref().is_none_or(|(first, _)| row < *first) {
                 let contents = contents(&mut trace, lane);
                 if let Err(limit) = trace.add(TracedRoll { row, span, total: totals.get(lane), contents }) {
@@ -256,6 +262,21 @@ impl<S: DiceSource> Roller<'_, S> {
 
     pub(super) fn trace_draws(&mut self, span: Span, lanes: Lanes, values: &Values) {
         self.trace_each(span, lanes, values, |_, _| Contents::Drawn);
+    }
+
+    pub(super) fn trace_worked_out(&mut self, span: Span, lanes: Lanes, values: &Values, what: Contents) {
+        self.trace_each(span, lanes, values, |_, _| what.clone());
+    }
+
+    pub(super) fn trace_name(&mut self, span: Span, lanes: Lanes, column: &Column) {
+        if self.trace.is_some() {
+            let texts: Vec<_> = column
+                .ids()
+                .iter()
+                .map(|&text| crate::wording::shortened(&self.texts.to_string(text), 200))
+                .collect();
+            self.trace_each(span, lanes, &column.values, |_, lane| Contents::Name(texts.get(lane).cloned()));
+        }
     }
 
     pub(super) fn trace_pool(&mut self, pool: &Pool, span: Span, lanes: Lanes, log: Log, totals: &Values) {

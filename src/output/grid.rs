@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::ready::ReadyCells;
 use super::slots::{Cells, Slot};
 use super::{Buffer, Dialect, Format, Frame, Page, RowWriter};
 use crate::diagnostic::{Error, Result};
@@ -131,6 +132,7 @@ impl RowWriter for GridWriter<'_> {
         let Grid { rows, columns, total, show, .. } = *self.grid;
         let grid_size = rows.saturating_mul(columns);
         let most_at_once = ((1 << 16) / self.slots[1].bytes() as u64).max(1);
+        let ready = self.ready_texts(batch, results.clone());
         while !results.is_empty() {
             let (in_grid, column) = (self.next % grid_size, self.next % columns);
             if in_grid == 0 {
@@ -140,13 +142,13 @@ impl RowWriter for GridWriter<'_> {
                 page.push(&self.frame.open);
             }
             let unbroken = match columns {
-                _ if show || self.grid.is_text => 1,
+                _ if show || (self.grid.is_text && ready.is_none()) => 1,
                 2.. if total => columns - column,
                 _ => grid_size - in_grid,
             };
             let run =
                 results.start..results.start + unbroken.min(most_at_once).min(results.len() as u64) as usize;
-            self.write_run(batch, run.clone(), column, page)?;
+            self.write_run(batch, run.clone(), column, ready.as_ref(), page)?;
             results.start = run.end;
             self.next += run.len() as u64;
             self.end_run(page)?;
@@ -157,20 +159,54 @@ impl RowWriter for GridWriter<'_> {
 }
 
 impl GridWriter<'_> {
+    /// A cell for each short text within a row, and the next for it at a row's end.
+    fn ready_texts(&self, batch: &Batch, results: Range<usize>) -> Option<ReadyCells> {
+        const LONGEST: usize = 200;
+        let texts = batch.columns[self.grid.column].ids().get(results.clone()).filter(|_| !self.grid.show)?;
+        let (low, high) = (f64::from(*texts.iter().min()?), f64::from(*texts.iter().max()?));
+        let ready = ReadyCells::new(
+            Bounds::new(2.0 * low, 2.0 * high + 1.0, true),
+            4 * results.len() as u64,
+            |cell, out| {
+                self.write_text(batch.texts.get(cell / 2, &mut String::new()), cell % 2 == 0, out);
+                out.push(&self.slots[cell as usize % 2].after);
+            },
+        );
+        ready.filter(|ready| ready.room <= LONGEST)
+    }
+
+    fn write_text(&self, text: &str, is_followed: bool, out: &mut Buffer) {
+        self.dialect.escape(text, out);
+        if is_followed && self.slots[0].width > 0 {
+            out.spaces(self.slots[0].width.saturating_sub(text.width()));
+        }
+    }
+
     /// Writes results with what stands between them, and nothing after the last.
-    fn write_run(&mut self, batch: &Batch, run: Range<usize>, column: u64, page: &mut Page) -> Result<()> {
+    fn write_run(
+        &mut self,
+        batch: &Batch,
+        run: Range<usize>,
+        column: u64,
+        ready: Option<&ReadyCells>,
+        page: &mut Page,
+    ) -> Result<()> {
         let values = &batch.columns[self.grid.column].values;
         if self.grid.total {
             self.total.add(values, run.clone(), self.precision);
         }
         let (leading, final_result, columns) = (run.start..run.end - 1, run.end - 1, self.grid.columns);
         let mut to_go = columns - column;
-        let ends_row = move || {
+        let mut ends_row = move || {
             to_go = if to_go == 1 { columns } else { to_go - 1 };
             to_go == columns
         };
         match columns - column {
             _ if leading.is_empty() => {}
+            _ if let Some(ready) = ready => page.put(leading.len() * ready.room, |bytes, start| {
+                let texts = &batch.columns[self.grid.column].ids()[leading];
+                texts.iter().fold(start, |at, &text| ready.put(2 * text + i32::from(ends_row()), bytes, at))
+            }),
             _ if columns == 1 => self.write_cells(values, leading, || true, page),
             rest if rest >= run.len() as u64 => self.write_cells(values, leading, || false, page),
             _ => self.write_cells(values, leading, ends_row, page),
@@ -178,14 +214,8 @@ impl GridWriter<'_> {
         let mut scratch = String::new();
         match batch.columns[self.grid.column].ids().get(final_result) {
             Some(&text) => {
-                let text = batch.texts.get(text, &mut scratch);
-                self.dialect.escape(text, page);
-                let is_followed = self.grid.show || !(self.next + 1).is_multiple_of(columns);
-                page.spaces(if is_followed && self.slots[0].width > 0 {
-                    self.slots[0].width.saturating_sub(text.width())
-                } else {
-                    0
-                });
+                let is_followed = self.grid.show || !(self.next + run.len() as u64).is_multiple_of(columns);
+                self.write_text(batch.texts.get(text, &mut scratch), is_followed, page);
             }
             None => page.number(values.get(final_result), self.precision, self.slots[0].width),
         }

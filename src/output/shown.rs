@@ -1,7 +1,7 @@
 //! The dice behind a result, as text or as JSON.
 //!
 //! In text, `1r 4` was rerolled, `6!` exploded, `3→5` was changed, `8*` was counted, and `(2)`
-//! was dropped.
+//! was dropped. ` → 8` is the value of a name, of a question, or of what a comparison compared.
 
 use super::Buffer;
 use super::format::json_string;
@@ -29,7 +29,11 @@ pub fn describe(
         writer.out.truncate(0);
         match (how, trace.detail) {
             (Shown::Value(_, None), _) => writer.number("", results.values.get(row)),
-            (_, Detail::EveryDie) => writer.list(own, ",", Writer::json_entry),
+            (_, Detail::EveryDie) => writer.list(
+                own.iter().filter(|entry| !matches!(entry.contents, Contents::Compared)),
+                ",",
+                Writer::json_entry,
+            ),
             (Shown::Roll(roll), _) => writer.text(own, Some(*roll)),
             (Shown::Dice(_), _) => writer.text(own, None),
             (Shown::Value(_, roll), _) => {
@@ -112,7 +116,11 @@ impl Writer<'_> {
 
     fn text(&mut self, rolls: &[TracedRoll], roll: Option<Span>) {
         let mut rest = roll.unwrap_or_default();
-        for entry in rolls {
+        // Without the roll's own text, only dice make sense.
+        let is_dice = |entry: &TracedRoll| {
+            !matches!(entry.contents, Contents::Answer | Contents::Compared | Contents::Name(_))
+        };
+        for entry in rolls.iter().filter(|entry| roll.is_some() || is_dice(entry)) {
             let end = entry.span.end.clamp(rest.start, rest.end);
             self.out.push(&printable(self.sources.text(Span { end, ..rest })));
             self.out.push(if self.out.len() == 0 { "" } else { " " });
@@ -122,6 +130,10 @@ impl Writer<'_> {
                     self.summary(dice.len() as u64, "dice", entry.total)
                 }
                 Contents::Dice(dice) => self.list(&self.trace.dice[dice.clone()], ", ", Self::text_die),
+                Contents::Name(Some(text)) => self.out.push(&format!("→ \"{text}\"")),
+                Contents::Answer | Contents::Compared | Contents::Name(None) => {
+                    self.number("→ ", entry.total)
+                }
                 Contents::Drawn => self.list([entry.total], "", |writer, value| writer.number("", value)),
                 Contents::Summary((count, things)) => self.summary(*count, things, entry.total),
             }
@@ -160,9 +172,16 @@ impl Writer<'_> {
     }
 
     fn json_entry(&mut self, entry: &TracedRoll) {
-        self.out.push(r#"{"roll":"#);
+        self.out.push(if matches!(entry.contents, Contents::Name(_)) {
+            r#"{"name":"#
+        } else {
+            r#"{"roll":"#
+        });
         self.out.push(&json_string(self.sources.text(entry.span)));
-        self.number(r#","total":"#, entry.total);
+        match &entry.contents {
+            Contents::Name(Some(text)) => self.out.push(&format!(r#","text":{}"#, json_string(text))),
+            _ => self.number(r#","total":"#, entry.total),
+        }
         if let Contents::Dice(dice) = &entry.contents {
             self.out.push(r#","dice":"#);
             self.list(&self.trace.dice[dice.clone()], ",", Self::json_die);

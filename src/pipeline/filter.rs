@@ -8,7 +8,7 @@ use crate::diagnostic::Error;
 use crate::eval::{Batch, Column, Purpose, Roller, Schedule, Total, Values};
 use crate::limits::Limit;
 use crate::number::{Number, Precision};
-use crate::plan::{Condition, Estimate, Stage};
+use crate::plan::{Condition, Estimate, Keeping, Stage};
 use crate::syntax::tree::Aggregate;
 use crate::wording::thousands;
 
@@ -130,7 +130,7 @@ impl<'a> Pipeline<'a> {
         let stream = self.streams.for_purpose(Purpose::Condition).at(first_try);
         let mut roller = Roller::resuming(self.resources, stream, rows, first_row);
         summary.into_iter().zip(last + 1..).for_each(|(column, index)| roller.set(index, column));
-        roller.roll(last + 4, &condition.plan, Some("--where"));
+        roller.roll(last + 4, &condition.plan, Keeping::default(), Some("--where"));
         let mut rows = roller.finish();
         let kept = rows.columns[last + 4].values.true_positions(rows.len);
         rows.columns.truncate(last + 1);

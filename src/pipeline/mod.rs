@@ -148,7 +148,7 @@ impl<'a> Pipeline<'a> {
     fn roll(self, roller: Roller<'a>, stage: Stage) -> Batch {
         let (mut roller, columns) = (roller.tracing(self.detail), &self.program.columns);
         for (index, column) in columns.iter().enumerate().filter(|(_, column)| column.stage == stage) {
-            roller.roll(index, &column.plan, column.name.as_deref());
+            roller.roll(index, &column.plan, column.keeping, column.name.as_deref());
             if let Some(how) = &column.shown
                 && let Some((trace, rolled, texts)) = roller.take_trace()
             {

@@ -128,7 +128,7 @@ impl Script {
             .map(|source| (&**source, compiler.resources.sources.add_source(source)))
             .collect();
         match variables {
-            Variables::Rolled => compiler.roll_variables(&settings.seed)?,
+            Variables::Rolled => settings.roll_variables(&mut compiler)?,
             Variables::Kept => compiler.keep_variables()?,
         }
         Ok(Run { condition: compiler.parse_conditions(&self.conditions)?, compiler, settings, sources })

@@ -58,7 +58,7 @@ impl Run<'_> {
     /// For rows of so many results.
     pub fn program(&mut self, expr: &Expr, width: u64) -> Result<Program> {
         self.compiler.scoped(|compiler| {
-            compiler.add_result(expr)?;
+            compiler.add_result(expr, self.condition.as_ref(), width == 1)?;
             if self.condition.is_some() {
                 compiler.define_summaries(width);
             }
@@ -71,9 +71,8 @@ impl Run<'_> {
         let plan = self.compiler.plan_with(|planner| planner.number(expr))?;
         let rolled = || {
             let stream = self.settings.seed.streams(roll.number, Purpose::Layout).at(stream);
-            Ok(eval::once(&plan, &self.compiler.resources, stream).map_err(Error::refused)?.columns[0]
-                .values
-                .get(0))
+            let rolled = eval::once(&plan, Default::default(), None, &self.compiler.resources, stream);
+            Ok(rolled.map_err(Error::refused)?.0.columns[0].values.get(0))
         };
         repeat_count(plan.to_constant().map_or_else(rolled, Result::Ok)?)
             .map_err(|fault| Error::at(expr.span, fault))

@@ -8,8 +8,9 @@ use super::yaml::Field;
 use crate::compile::{Compiler, Style};
 use crate::diagnostic::{Error, Place, Result, Source, Span};
 use crate::number::{Precision, Rounding};
-use crate::plan::{Column, Cost, Plan, Shown, Stage, variable_name};
+use crate::plan::{Column, Cost, Keeping, Plan, Shown, Stage};
 use crate::syntax::tree::{Expr, Kind};
+use crate::syntax::variable_name;
 use crate::wording::nearest;
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -70,6 +71,7 @@ impl<'a> Columns<'a> {
             precision,
             stage,
             shown,
+            keeping: Keeping::default(),
         });
         // Later columns and conditions see a number as it is printed.
         let read = match precision.places().filter(|_| is_printed && !read.bounds.whole) {
@@ -124,9 +126,7 @@ impl<'a> Columns<'a> {
 impl Meaning {
     fn uses(&self, name: &str) -> bool {
         match self {
-            Self::Notation(expr, _) => expr.contains(
-                &|kind| matches!(kind, Kind::Variable { name: used, .. } if variable_name(used) == name),
-            ),
+            Self::Notation(expr, _) => expr.uses(name),
             Self::Text(texts, _) => {
                 texts.iter().any(|(text, _)| text.to_lowercase().contains(&format!("@{name}")))
             }

@@ -116,7 +116,7 @@ impl Sheet {
         let mut compiler = settings.compiler(self.reader);
         let files = self.parts.iter().filter(|part| part.is_on_disk).flat_map(|part| &part.source.path);
         files.for_each(|file| compiler.documents.allow(file));
-        compiler.roll_variables(&settings.seed)?;
+        settings.roll_variables(&mut compiler)?;
         let mut columns = Columns::new(compiler);
         for Part { source, columns: fields, .. } in &self.parts {
             fields.iter().try_for_each(|field| {

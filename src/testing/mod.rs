@@ -41,5 +41,5 @@ impl<F: FnMut(i64, i64) -> i64> DiceSource for Scripted<F> {
 }
 
 pub fn roll_once(plan: &Plan, source: impl DiceSource) -> Result<Number> {
-    Ok(eval::once(plan, &Resources::default(), source)?.columns[0].values.get(0))
+    Ok(eval::once(plan, Default::default(), None, &Resources::default(), source)?.0.columns[0].values.get(0))
 }

@@ -1,0 +1,297 @@
+//! The dice of a pool, for what asks more of them than their total.
+//!
+//! They lie in a matrix, as for [scoring](super::scoring). Where a lane has fewer dice than
+//! another, the rest of its column is `LOWEST`.
+
+use super::evaluate::Site;
+use super::groups::positions_by_value;
+use super::lanes::{Variables, are_all};
+use super::scoring::{answer, apply_steps, total};
+use super::{Column, DiceSource, Lanes, Roller, Values};
+use crate::diagnostic::{Error, Result};
+use crate::number::{Arithmetic, Number};
+use crate::plan::{Binding, Keeping, Node, Plan, Randomness, Slot, constants, repeat_count, steps};
+use crate::syntax::tree::Question;
+
+/// A type that dice are held in. The narrowest that holds them is the quickest.
+pub trait Width: Arithmetic {
+    fn from_small(die: i32) -> Self;
+    fn to_values(dice: &[Self]) -> Values;
+
+    fn extend(dice: &mut Vec<Self>, values: &Values) {
+        match values {
+            Values::Small(values) => dice.extend(values.iter().map(|&die| Self::from_small(die))),
+            _ => dice.extend(
+                values
+                    .iter()
+                    .map(|die| if die == Number::LOWEST { Self::LOWEST } else { Self::from_number(die) }),
+            ),
+        }
+    }
+}
+
+impl Width for i16 {
+    #[inline]
+    fn from_small(die: i32) -> Self {
+        die.clamp(Self::MIN.into(), Self::MAX.into()) as Self
+    }
+
+    fn to_values(dice: &[Self]) -> Values {
+        Values::Small(
+            dice.iter().map(|&die| if die == Self::LOWEST { i32::LOWEST } else { die.into() }).collect(),
+        )
+    }
+}
+
+impl Width for i32 {
+    fn from_small(die: i32) -> Self {
+        die
+    }
+
+    fn to_values(dice: &[Self]) -> Values {
+        dice.to_vec().into()
+    }
+}
+
+impl Width for Number {
+    fn from_small(die: i32) -> Self {
+        if die == i32::LOWEST { Self::LOWEST } else { die.to_number() }
+    }
+
+    fn to_values(dice: &[Self]) -> Values {
+        dice.to_vec().into()
+    }
+}
+
+/// Calls a method with the narrowest [`Width`] that holds the bounds.
+macro_rules! narrowest {
+    ($bounds:expr, $roller:ident.$method:ident($($argument:expr),*)) => {
+        match $bounds {
+            bounds if bounds.is_tiny() => $roller.$method::<i16>($($argument),*),
+            bounds if bounds.is_small() => $roller.$method::<i32>($($argument),*),
+            _ => $roller.$method::<Number>($($argument),*),
+        }
+    };
+}
+pub(super) use narrowest;
+
+impl<S: DiceSource> Roller<'_, S> {
+    /// Rolls a value that has a name.
+    pub(super) fn named(&mut self, plan: &Plan, keeping: Keeping, lanes: Lanes) -> Result<Column> {
+        let column = match keeping.dice && plan.is_pool() {
+            true => narrowest!(plan.as_pool().working(), self.with_dice(plan, lanes))?,
+            false => Column { values: self.values(plan, lanes)?, is_text: plan.is_text(), dice: Vec::new() },
+        };
+        keeping.name.into_iter().for_each(|name| self.trace_name(name, lanes, &column));
+        Ok(column)
+    }
+
+    fn with_dice<V: Width>(&mut self, plan: &Plan, lanes: Lanes) -> Result<Column> {
+        let hands = self.hands::<V>(plan, lanes)?;
+        let dice = hands.chunks(lanes.len().max(1)).map(V::to_values).collect();
+        Ok(Column {
+            values: self.totals(Site::of(plan, lanes), hands).within(plan.bounds),
+            is_text: false,
+            dice,
+        })
+    }
+
+    /// Runs `body` with the binding in scope.
+    pub(super) fn within<T>(
+        &mut self,
+        binding: &Binding,
+        lanes: Lanes,
+        body: impl FnOnce(&mut Self, Lanes) -> Result<T>,
+    ) -> Result<T> {
+        let (column, rows) =
+            (self.named(&binding.value, binding.keeping, lanes)?, Vec::from_iter(0..lanes.len() as u32));
+        body(
+            self,
+            Lanes {
+                rows: &rows,
+                variables: Variables::Named { slot: binding.slot, column: &column, outside: &lanes },
+            },
+        )
+    }
+
+    /// Visits one part of a variable's column, as the lanes see it.
+    pub(super) fn read(
+        &self,
+        site: Site,
+        slot: Slot,
+        part: fn(&Column) -> &[Values],
+        mut visit: impl FnMut(std::borrow::Cow<Values>),
+    ) -> Result<()> {
+        let unseen = || {
+            Error::plain("this name cannot be used here", "give it with --set, or in a sheet's column")
+                .with_span(site.span)
+        };
+        let (column, rows) = site.lanes.find(slot).ok_or_else(|| self.resources.sources.locate(unseen()))?;
+        let is_whole = are_all(&rows, column.values.len());
+        for values in part(column) {
+            visit(if is_whole {
+                std::borrow::Cow::Borrowed(values)
+            } else {
+                std::borrow::Cow::Owned(values.pick(&rows))
+            });
+        }
+        Ok(())
+    }
+
+    fn totals<V: Width>(&mut self, site: Site, hands: Vec<V>) -> Values {
+        V::to_values(&total(hands, site.lanes.len(), &mut self.stand_in(site)))
+    }
+
+    pub(super) fn total_of<V: Width>(&mut self, plan: &Plan, lanes: Lanes) -> Result<Values> {
+        let hands = self.hands::<V>(plan, lanes)?;
+        Ok(self.totals(Site::of(plan, lanes), hands))
+    }
+
+    pub(super) fn ask<V: Width>(&mut self, question: Question, pool: &Plan, lanes: Lanes) -> Result<Values> {
+        let hands = self.hands::<V>(pool, lanes)?;
+        self.spend(0, 2 * hands.len() as u64).map_err(|limit| self.error(pool.span, limit))?;
+        Ok(answer(question, &hands, lanes.len(), pool.as_pool().die).into())
+    }
+
+    fn hands<V: Width>(&mut self, plan: &Plan, lanes: Lanes) -> Result<Vec<V>> {
+        let site = Site::of(plan, lanes);
+        let mut dice = Vec::new();
+        match &plan.node {
+            Node::Variable(slot) => {
+                self.read(site, *slot, |column| &column.dice, |row| V::extend(&mut dice, &row))?
+            }
+            Node::Hand(_, hand) => {
+                hand.iter().for_each(|&die| dice.resize(dice.len() + lanes.len(), V::from_number(die)))
+            }
+            Node::Let(binding, body) => {
+                dice = self.within(binding, lanes, |roller, lanes| roller.hands(body, lanes))?
+            }
+            Node::Random(randomness) => dice = self.thrown(site, randomness)?,
+            Node::Computed(recipe, operands) => {
+                dice = self.grouped_hands(site, operands, |roller, site, numbers| {
+                    match roller.resolve(site, recipe, numbers)? {
+                        Some(randomness) => roller.thrown(site, &randomness),
+                        None => Ok(Vec::new()),
+                    }
+                })?;
+            }
+            Node::Steps { pool, modifiers, operands, .. } => {
+                let before = self.hands::<V>(pool, lanes)?;
+                dice = self.stepped(site, before, operands, |numbers| steps(modifiers, numbers))?;
+            }
+            Node::Join { counts, members } => {
+                for (count, member) in counts.iter().zip(members) {
+                    let part = |roller: &mut Self, site: Site, count: &[Number]| {
+                        roller.member(site, count[0], member)
+                    };
+                    dice.append(&mut self.grouped_hands(site, std::slice::from_ref(count), part)?);
+                }
+            }
+            _ => V::extend(&mut dice, &self.values(plan, lanes)?),
+        }
+        if !matches!(plan.node, Node::Random(_) | Node::Computed(..) | Node::Let(..)) {
+            self.work(site, (dice.len() / lanes.len().max(1)) as u64)?;
+        }
+        Ok(dice)
+    }
+
+    fn thrown<V: Width>(&mut self, site: Site, randomness: &Randomness) -> Result<Vec<V>> {
+        let Randomness::Pool(pool) = randomness else { return Ok(Vec::new()) };
+        self.pool_dice(pool, site.span, site.lanes).map_err(|limit| self.error(site.span, limit))
+    }
+
+    /// What one argument of `pool(…)` gives.
+    fn member<V: Width>(&mut self, site: Site, count: Number, member: &Plan) -> Result<Vec<V>> {
+        if member.is_pool() {
+            return self.hands(member, site.lanes);
+        }
+        let mut dice = Vec::new();
+        match repeat_count(count) {
+            Ok(1) => V::extend(&mut dice, &self.values(member, site.lanes)?),
+            Ok(count) => self.each_round(site, count, member, |_, values| V::extend(&mut dice, &values))?,
+            Err(fault) => drop(self.fail_all(site, fault)),
+        }
+        Ok(dice)
+    }
+
+    fn stepped<V: Width>(
+        &mut self,
+        site: Site,
+        mut dice: Vec<V>,
+        operands: &[Plan],
+        steps: impl Fn(&[Number]) -> Result<Vec<crate::plan::pool::Step>, crate::number::Fault>,
+    ) -> Result<Vec<V>> {
+        let lanes = site.lanes.len();
+        self.placed(site, operands, |roller, site, positions, numbers| {
+            let mut own = match positions {
+                None => std::mem::take(&mut dice),
+                Some(positions) => {
+                    dice.chunks(lanes).flat_map(|row| positions.iter().map(|&at| row[at as usize])).collect()
+                }
+            };
+            match steps(numbers) {
+                Ok(steps) => {
+                    roller.work(site, (steps.len() * own.len() / site.lanes.len().max(1)) as u64)?;
+                    let has_gaps = own.iter().fold(false, |any, &die| any | (die == V::LOWEST));
+                    apply_steps(&mut own, site.lanes.len(), &steps, has_gaps, &mut roller.stand_in(site));
+                }
+                Err(fault) => drop(roller.fail_all(site, fault)),
+            }
+            Ok(own)
+        })
+    }
+
+    fn grouped_hands<V: Width>(
+        &mut self,
+        site: Site,
+        operands: &[Plan],
+        mut roll: impl FnMut(&mut Self, Site, &[Number]) -> Result<Vec<V>>,
+    ) -> Result<Vec<V>> {
+        self.placed(site, operands, |roller, site, _, numbers| roll(roller, site, numbers))
+    }
+
+    /// Rolls the operands, and puts together the dice for each set of numbers that came up.
+    /// `roll` is told which lanes it has, unless it has them all.
+    fn placed<V: Width>(
+        &mut self,
+        site: Site,
+        operands: &[Plan],
+        mut roll: impl FnMut(&mut Self, Site, Option<&[u32]>, &[Number]) -> Result<Vec<V>>,
+    ) -> Result<Vec<V>> {
+        if let Some(numbers) = constants(operands) {
+            return roll(self, site, None, &numbers);
+        }
+        let (lanes, mut dice) = (site.lanes.len(), Vec::new());
+        for (positions, numbers) in self.groups(site, operands)? {
+            let rows = site.lanes.rows_at(&positions);
+            let part = roll(
+                self,
+                Site { lanes: Lanes { rows: &rows, ..site.lanes }, ..site },
+                Some(&positions),
+                &numbers,
+            )?;
+            dice.resize(dice.len().max(part.len() / positions.len() * lanes), V::LOWEST);
+            for (row, own) in dice.chunks_mut(lanes).zip(part.chunks(positions.len())) {
+                positions.iter().zip(own).for_each(|(&at, &die)| row[at as usize] = die);
+            }
+        }
+        Ok(dice)
+    }
+
+    /// Rolls the operands. Gives each set of numbers that came up, after the positions that have it.
+    pub(super) fn groups(
+        &mut self,
+        site: Site,
+        operands: &[Plan],
+    ) -> Result<impl Iterator<Item = (Vec<u32>, Vec<Number>)> + use<S>> {
+        let columns =
+            operands.iter().map(|operand| self.values(operand, site.lanes)).collect::<Result<Vec<_>>>()?;
+        let varying = columns.iter().zip(operands).filter(|(_, operand)| operand.to_constant().is_none());
+        let groups =
+            positions_by_value(&varying.map(|(column, _)| column).collect::<Vec<_>>(), site.lanes.len());
+        Ok(groups.into_iter().map(move |positions| {
+            let numbers = columns.iter().map(|column| column.get(positions[0] as usize)).collect();
+            (positions, numbers)
+        }))
+    }
+}
