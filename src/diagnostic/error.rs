@@ -203,14 +203,18 @@ impl std::error::Error for Error {}
 
 /// Gathers errors, so that one run can tell of them all.
 #[derive(Default)]
-pub struct Errors(Vec<Error>);
+pub struct Errors {
+    known: Vec<Error>,
+    /// Those that were told already took as long to make, so they count too.
+    repeats: usize,
+}
 
 impl Errors {
     /// Quoting a line takes a pass over its file, and nobody reads this many.
     const MOST: usize = 200;
 
     pub fn is_full(&self) -> bool {
-        self.0.len() >= Self::MOST
+        self.known.len() >= Self::MOST || self.repeats >= Self::MOST
     }
 
     pub fn add(&mut self, error: impl FnOnce() -> Error) {
@@ -221,8 +225,14 @@ impl Errors {
         let further = std::mem::take(&mut error.0.further);
         for error in [error].into_iter().chain(further) {
             let line = |error: &Error| error.location().map(|location| location.line);
-            if !self.0.iter().any(|known| known.0.message == error.0.message && line(known) == line(&error)) {
-                self.0.push(error);
+            if self
+                .known
+                .iter()
+                .any(|known| known.0.message == error.0.message && line(known) == line(&error))
+            {
+                self.repeats += 1;
+            } else {
+                self.known.push(error);
             }
         }
     }
@@ -233,10 +243,10 @@ impl Errors {
 
     pub fn into_result(mut self) -> Result<()> {
         if self.is_full() {
-            self.0.truncate(Self::MOST);
-            self.0.push(Error::plain("there may be more mistakes", "mend these, and try again"));
+            self.known.truncate(Self::MOST);
+            self.known.push(Error::plain("there may be more mistakes", "mend these, and try again"));
         }
-        let mut errors = self.0.into_iter();
+        let mut errors = self.known.into_iter();
         let Some(mut first) = errors.next() else { return Ok(()) };
         first.0.further = errors.collect();
         Err(first)

@@ -212,3 +212,10 @@ fn an_error_calls_a_table_what_the_list_does() {
     let folder = Folder::with("t.md", section("Cave") + &section("Barrow"));
     assert_says(&folder.refusal(&["table", "t.md", "cave"]), &["Cave/Dangers: d4"]);
 }
+
+#[test]
+fn one_mistake_many_times_in_a_line_is_not_followed_to_the_end() {
+    let results = [r#"{"range":[1,1]}"#; 1000].join(",");
+    let folder = Folder::with("t.json", format!(r#"{{"name":"Sky","results":[{results}]}}"#));
+    assert_says(&folder.refusal(&["table", "t.json"]), &["two rows for 1", "there may be more"]);
+}
