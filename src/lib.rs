@@ -24,7 +24,7 @@ mod testing;
 mod texts;
 mod wording;
 
-pub use compile::Context;
+pub use compile::{Context, Name};
 pub use diagnostic::{Error, ErrorKind, Location, Result};
 pub use draw::{Draw, Tables};
 pub use eval::Seed;

@@ -10,6 +10,8 @@ pub const WORK: u64 = 100_000_000;
 pub const EXPLOSIONS: u64 = 200;
 /// Depth of brackets, powers, signs, YAML and links.
 pub const NESTING: usize = 100;
+/// Numbers, dice and operators that the named rolls in one roll come to.
+pub const EXPANDED_PARTS: usize = 100_000;
 /// Bytes in one line of notation.
 pub const LINE_BYTES: usize = 64 << 10;
 /// Bytes in all the files of one run.
@@ -96,6 +98,9 @@ pub enum Limit {
     #[error("this is nested more than {NESTING} deep")]
     #[diagnostic(help("use fewer brackets, signs or links inside one another"))]
     Nesting,
+    #[error("the named rolls in one roll may come to at most {} parts when they are written out", thousands(EXPANDED_PARTS as u64))]
+    #[diagnostic(help("repeat a roll with sum(N#ROLL), or roll it once with `as`"))]
+    Expansion,
     #[error("links lead more than {NESTING} deep here")]
     #[diagnostic(help("if the table links to itself, give it rows that do not"))]
     Links,

@@ -1,18 +1,26 @@
 //! Flags to settings, and what every run does around its writing.
 
 use std::io::{self, IsTerminal, Stdout};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use dicemaster::{ErrorKind, Format, Precision, Rounding, Seed, Settings};
+use etcetera::BaseStrategy;
 
 use super::flags::{CommonFlags, RowFlags, RunFlags};
 use super::notices;
+
+/// Where the user keeps named rolls for every run.
+pub fn own_names() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.config_dir().join("roll").join("names.roll"))
+}
 
 impl CommonFlags {
     pub fn settings(&self) -> Result<Settings> {
         let seed = self.seed.as_deref().map_or_else(Seed::random, |text| Ok(Seed::new(text)))?;
         let mut settings = Settings::new(seed);
         settings.context.allow_disk();
+        settings.context.own_names = own_names();
         self.variables.iter().try_for_each(|variable| settings.context.set(variable))?;
         settings.format = self.format.unwrap_or_default();
         if self.round.is_some() || self.decimals.is_some() {

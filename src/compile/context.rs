@@ -1,7 +1,9 @@
 //! What a roll can refer to.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::{Compiler, Definitions, File, Name};
 use crate::diagnostic::{Error, Reader, Result, Source, Span};
 use crate::limits::Limits;
 use crate::syntax::is_name_character;
@@ -11,13 +13,16 @@ use crate::syntax::is_name_character;
 #[diagnostic(help("write --set level=3"))]
 struct BadAssignment;
 
-/// The variables and the tables that rolls can use, and the limits that they must keep to.
+/// The variables, named rolls and tables that rolls can use, and the limits that they must keep to.
 ///
 /// By default `[[links]]` never reach the disk, unless they stand in a file that was opened from it.
 #[derive(Clone, Debug, Default)]
 pub struct Context {
     /// The limits on one result.
     pub limits: Limits,
+    /// A file of named rolls that is read only when a word needs it, and need not exist.
+    pub own_names: Option<PathBuf>,
+    pub(crate) definitions: Vec<Arc<File>>,
     pub(crate) variables: Vec<Assignment>,
     pub(crate) files: Vec<Arc<Source>>,
     pub(crate) reaches_disk: bool,
@@ -47,6 +52,32 @@ impl Context {
         };
         self.variables.push(Assignment { name: name.into(), source, value });
         Ok(())
+    }
+
+    /// Adds the named rolls of a script, as `-f` does. Its other lines are passed over.
+    pub fn add_definitions(&mut self, path: &Path) -> Result<()> {
+        let file = File::new(self.reader.open(path)?.into());
+        file.check_names()?;
+        self.definitions.push(file.into());
+        Ok(())
+    }
+
+    /// Adds the definitions in a text, such as `bow = d20+5`, in place of any with the same names.
+    /// Gives whether it has any.
+    pub fn define(&mut self, text: &str) -> Result<bool> {
+        let file = Arc::new(File::new(Source::typed(text).into()));
+        Compiler::new(self, Reader::default(), Default::default(), None)
+            .add_definitions(std::slice::from_ref(&file))?;
+        let has_any = !file.outlines.is_empty();
+        self.definitions.splice(..0, has_any.then_some(file));
+        Ok(has_any)
+    }
+
+    /// Every named roll that can be used, or else what is wrong with the user's own file.
+    pub fn names(&self) -> Result<Vec<Name>> {
+        let definitions = Definitions::new(self);
+        let names = definitions.names();
+        definitions.own_mistake().map_or(Ok(names), Err)
     }
 
     /// Lets links reach this text as if it were the file of that name, such as `loot.md`.

@@ -5,6 +5,7 @@
 
 mod again;
 mod context;
+mod definitions;
 mod documents;
 mod links;
 mod tables;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use again::Again;
 pub use context::Context;
+pub use definitions::{Definitions, File, Name};
 use documents::Documents;
 pub use template::Style;
 
@@ -28,14 +30,15 @@ use crate::plan::{
     Bounds, Column, Condition, Cost, Environment, Keeping, NameProblem, Plan, Planner, Program, Resources,
     Scope, Shown, Slot, Stage, check_distinct,
 };
-use crate::syntax::tree::{Aggregate, Expr, Kind};
-use crate::syntax::{parse_expression, parse_value};
+use crate::syntax::tree::{Aggregate, Definition, Expr, Kind};
+use crate::syntax::{parse_expression_in, parse_value};
 
 pub struct Compiler<'a> {
     context: &'a Context,
     pub scope: Scope,
     pub resources: Resources,
     pub documents: Documents<'a>,
+    pub definitions: Definitions<'a>,
     columns: Vec<Column>,
     tables: tables::Compiled,
     warning: Option<fn(&str)>,
@@ -51,6 +54,10 @@ impl Environment for Compiler<'_> {
 
     fn resources(&mut self) -> &mut Resources {
         &mut self.resources
+    }
+
+    fn definition(&mut self, name: &str, span: Span) -> Result<Arc<Definition>> {
+        self.parsed_definition(name, span)
     }
 
     fn draw(&mut self, link: &str, span: Span) -> Result<Plan> {
@@ -75,6 +82,7 @@ impl<'a> Compiler<'a> {
             scope,
             resources,
             documents: Documents::new(context, reader),
+            definitions: Definitions::new(context),
             columns,
             tables,
             warning,
@@ -127,6 +135,7 @@ impl<'a> Compiler<'a> {
                 if plan.to_constant().is_some() { Ok(plan) } else { settle(self, index, plan) }
             });
             let value = value.map_err(|error| error.concerning("--set").refused())?;
+            self.scope.set(&assignment.name, value.clone());
             self.define(&assignment.name, value, Stage::Early);
         }
         Ok(())
@@ -135,13 +144,19 @@ impl<'a> Compiler<'a> {
     /// Parses all of a typed text from `start` on.
     pub fn parse_typed(&mut self, source: &Arc<Source>, start: usize) -> Result<Expr> {
         let offset = self.resources.sources.add_source(source);
-        parse_expression(&source.text[start..], offset + start).map_err(|error| self.locate(error))
+        parse_expression_in(&source.text[start..], offset + start, &self.definitions)
+            .map_err(|error| self.misspelled(error))
     }
 
     /// Parses notation that was cut out of a file.
     pub fn parse_excerpt(&mut self, notation: &str, place: &Place) -> Result<Expr> {
         let span = self.resources.sources.add_excerpt(notation, place)?;
-        parse_value(notation, span.start).map_err(|error| self.locate(error))
+        parse_value(notation, span.start, &self.definitions).map_err(|error| self.misspelled(error))
+    }
+
+    /// For an error of the parser.
+    pub fn misspelled(&self, error: Error) -> Error {
+        self.with_own_mistake(self.locate(error))
     }
 
     pub fn locate(&self, error: Error) -> Error {

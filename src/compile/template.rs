@@ -47,7 +47,7 @@ impl Compiler<'_> {
                 template.text.push_str(text);
                 continue;
             }
-            pieces(text)
+            pieces(text, &self.definitions)
                 .into_iter()
                 .try_for_each(|piece| self.add_piece(&mut template, piece, &place, style))?;
         }
@@ -114,7 +114,8 @@ impl Compiler<'_> {
             return Ok(known.clone());
         }
         let span = self.resources.sources.add_excerpt(notation, &place())?;
-        let term = parse_term(notation, span.start).map_err(|error| self.locate(error))?;
+        let term =
+            parse_term(notation, span.start, &self.definitions).map_err(|error| self.misspelled(error))?;
         let plan = Arc::new(self.noting_reads(|compiler| compiler.plan_with(|planner| planner.term(&term)))?);
         self.tables.rolls.insert(key.into(), plan.clone());
         Ok(plan)

@@ -55,6 +55,8 @@ struct Details {
     location: Option<Location>,
     /// Other mistakes that were found in the same input.
     further: Vec<Error>,
+    /// Whether it only adds to the error before it.
+    is_note: bool,
 }
 
 /// The place that an error points at.
@@ -93,7 +95,15 @@ impl Error {
 
     fn of(message: String, help: Option<String>) -> Self {
         let kind = ErrorKind::Refused;
-        Self(Box::new(Details { kind, message, help, span: None, location: None, further: Vec::new() }))
+        Self(Box::new(Details {
+            kind,
+            message,
+            help,
+            span: None,
+            location: None,
+            further: Vec::new(),
+            is_note: false,
+        }))
     }
 
     pub(crate) fn new(problem: impl miette::Diagnostic) -> Self {
@@ -141,6 +151,13 @@ impl Error {
         self
     }
 
+    /// Adds another place that has a part in it.
+    pub(crate) fn with_note(mut self, mut note: Self) -> Self {
+        note.0.is_note = true;
+        self.0.further.push(note);
+        self
+    }
+
     /// Replaces its fix.
     pub(crate) fn with_help(mut self, help: impl Display) -> Self {
         self.0.help = Some(help.to_string());
@@ -182,7 +199,8 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let title = Level::ERROR.primary_title(shortened(self.message(), 400));
+        let title = if self.0.is_note { Level::NOTE } else { Level::ERROR }
+            .primary_title(shortened(self.message(), 400));
         let mut report = Group::with_title(title);
         if let Some(Location { file, line, parts, .. }) = self.location() {
             let place = parts[0].len()..parts[0].len() + parts[1].len();

@@ -69,6 +69,7 @@ impl<S: DiceSource> Roller<'_, S> {
             Node::Let(binding, body) => {
                 self.within(binding, lanes, |roller, lanes| roller.values(body, lanes))?
             }
+            Node::Used(body) => self.using(plan.span, |roller| roller.values(body, lanes))?,
             Node::Join { .. } => narrowest!(plan.as_pool().working(), self.total_of(plan, lanes))?,
             Node::Steps { working, .. } => {
                 let totals = narrowest!(working, self.total_of(plan, lanes))?;

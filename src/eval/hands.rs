@@ -166,6 +166,7 @@ impl<S: DiceSource> Roller<'_, S> {
             Node::Let(binding, body) => {
                 dice = self.within(binding, lanes, |roller, lanes| roller.hands(body, lanes))?
             }
+            Node::Used(body) => dice = self.using(plan.span, |roller| roller.hands(body, lanes))?,
             Node::Random(randomness) => dice = self.thrown(site, randomness)?,
             Node::Computed(recipe, operands) => {
                 dice = self.grouped_hands(site, operands, |roller, site, numbers| {

@@ -50,6 +50,8 @@ pub struct Roller<'a, S = ChaCha8Rng> {
     /// The column or table that a message names.
     subject: Option<&'a str>,
     links_followed: usize,
+    /// The outermost use of a named roll that is being rolled.
+    used_at: Option<Span>,
 }
 
 impl<'a, S: DiceSource> Roller<'a, S> {
@@ -78,6 +80,7 @@ impl<'a, S: DiceSource> Roller<'a, S> {
             fault: None,
             trace: None,
             subject: None,
+            used_at: None,
             links_followed,
         }
     }
@@ -141,6 +144,15 @@ impl<'a, S: DiceSource> Roller<'a, S> {
         (self.dice, self.work) = (self.dice.saturating_add(dice), self.work.saturating_add(work));
         let rows = self.batch.len as f64;
         self.resources.limits.check(self.dice as f64 / rows, self.work as f64 / rows)
+    }
+
+    /// Runs `roll` as the work of the named roll that is used at `span`.
+    fn using<T>(&mut self, span: Span, roll: impl FnOnce(&mut Self) -> T) -> T {
+        let outside = self.used_at;
+        self.used_at = outside.or(Some(span));
+        let outcome = roll(self);
+        self.used_at = outside;
+        outcome
     }
 
     /// Runs `roll` without keeping a trace of it.

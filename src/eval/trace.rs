@@ -42,6 +42,8 @@ pub struct Trace {
 pub struct TracedRoll {
     pub row: u32,
     pub span: Span,
+    /// Where `--show` lists it: after the roll itself, or after the use of the name that holds it.
+    pub end: usize,
     pub total: Number,
     pub contents: Contents,
 }
@@ -122,7 +124,7 @@ impl Trace {
     }
 
     pub(super) fn take(&mut self) -> Self {
-        self.rolls.sort_by_key(|entry| (entry.row, entry.span.end));
+        self.rolls.sort_by_key(|entry| (entry.row, entry.end));
         std::mem::replace(self, Self::new(self.detail, self.rows))
     }
 
@@ -242,7 +244,13 @@ impl<S: DiceSource> Roller<'_, S> {
         for (lane, row) in lanes.batch_rows().enumerate() {
             if self.fault.as_ref().is_none_or(|(first, _)| row < *first) {
                 let contents = contents(&mut trace, lane);
-                if let Err(limit) = trace.add(TracedRoll { row, span, total: totals.get(lane), contents }) {
+                if let Err(limit) = trace.add(TracedRoll {
+                    row,
+                    span,
+                    end: self.used_at.unwrap_or(span).end,
+                    total: totals.get(lane),
+                    contents,
+                }) {
                     self.fail_at(row, span, limit);
                 }
             }
@@ -265,11 +273,13 @@ impl<S: DiceSource> Roller<'_, S> {
     }
 
     pub(super) fn trace_worked_out(&mut self, span: Span, lanes: Lanes, values: &Values, what: Contents) {
-        self.trace_each(span, lanes, values, |_, _| what.clone());
+        if self.used_at.is_none() {
+            self.trace_each(span, lanes, values, |_, _| what.clone());
+        }
     }
 
     pub(super) fn trace_name(&mut self, span: Span, lanes: Lanes, column: &Column) {
-        if self.trace.is_some() {
+        if self.trace.is_some() && self.used_at.is_none() {
             let texts: Vec<_> = column
                 .ids()
                 .iter()

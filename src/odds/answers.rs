@@ -27,6 +27,7 @@ impl<W: Weight> Solver<'_, W> {
             Node::Steps { pool, modifiers, operands, .. } => self.mixed(operands, |solver, numbers| {
                 solver.answers(pool, &Query::before(queries, &steps(modifiers, numbers)?))
             }),
+            Node::Used(body) => self.answers(body, queries),
             Node::Random(randomness) => self.of_pool(randomness, queries),
             Node::Computed(recipe, operands) => {
                 self.mixed(operands, |solver, numbers| solver.of_pool(&recipe.resolve(numbers)?, queries))
@@ -219,6 +220,7 @@ impl<W: Weight> Solver<'_, W> {
     /// `None` unless the plan is dice whose numbers are certain.
     fn known_pool(&mut self, plan: &Plan) -> Solved<Option<Pool>> {
         let randomness = match &plan.node {
+            Node::Used(body) => return self.known_pool(body),
             Node::Random(randomness) => Some(Randomness::clone(randomness)),
             Node::Computed(recipe, operands) => {
                 let numbers = operands

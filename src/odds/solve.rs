@@ -106,6 +106,7 @@ impl<'a, W: Weight> Solver<'a, W> {
             Node::Let(binding, body) => self.bound(binding, |solver| solver.distribution(body)),
             Node::Join { .. } | Node::Steps { .. } => self.answers(plan, &[Query::TOTAL]),
             Node::Ask(question, pool) => self.answers(pool, &[Query::of(*question)]),
+            Node::Used(body) => self.distribution(body),
             Node::RowNumber => Err(Unsolved::TooCostly),
             Node::Row(rows, die) => self.rows(rows, die),
             Node::Entry(table, row) => self.entries(plan.span, *table, row),

@@ -1,4 +1,4 @@
-//! Texts as outcomes. Each is a tuple: where it is written, and then its pieces.
+//! Texts as outcomes. Each is a tuple of pieces, of which the first says where it is written.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,6 +16,7 @@ use crate::texts::{TextId, same_text};
 /// A piece is one of these, and then its number.
 const LITERAL: Number = Number::ZERO;
 const NUMBER: Number = Number::ONE;
+const PLACE: Number = Number::whole(2);
 
 impl<W: Weight> Solver<'_, W> {
     /// Parts in a row. `span` puts the text in its place among others.
@@ -24,12 +25,13 @@ impl<W: Weight> Solver<'_, W> {
             parts.iter().filter_map(|part| if let Part::Value(value) = part { Some(&**value) } else { None });
         let (distributions, mut outcomes) = (self.each(values)?, Vec::new());
         self.each_case(&distributions, |solver, values, weight| {
-            let (mut pieces, mut values) = (vec![Number::whole(span.start as i64)], values.iter().copied());
+            let (mut pieces, mut values) =
+                (vec![PLACE, Number::whole(span.start as i64)], values.iter().copied());
             for part in parts {
                 match part {
                     Part::Literal(text) => pieces.extend([LITERAL, text.to_number()]),
                     Part::Value(plan) if plan.is_text() => {
-                        pieces.extend(solver.tuples.tuple(values.next().unwrap_or(LITERAL)).iter().skip(1))
+                        pieces.extend(solver.tuples.tuple(values.next().unwrap_or(LITERAL)).iter())
                     }
                     Part::Value(_) => pieces.extend([NUMBER].into_iter().chain(values.next())),
                 }
@@ -98,7 +100,7 @@ impl<W: Weight> Solver<'_, W> {
 
     fn spelled(&mut self, text: Number) -> Solved<String> {
         let (mut spelled, mut scratch) = (String::new(), String::new());
-        for piece in self.tuples.tuple(text).get(1..).unwrap_or_default().chunks_exact(2) {
+        for piece in self.tuples.tuple(text).chunks_exact(2).filter(|piece| piece[0] != PLACE) {
             match piece[0] == LITERAL {
                 true => {
                     spelled.push_str(self.resources.literals.get(i32::from_number(piece[1]), &mut scratch))

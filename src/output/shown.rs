@@ -121,7 +121,7 @@ impl Writer<'_> {
             !matches!(entry.contents, Contents::Answer | Contents::Compared | Contents::Name(_))
         };
         for entry in rolls.iter().filter(|entry| roll.is_some() || is_dice(entry)) {
-            let end = entry.span.end.clamp(rest.start, rest.end);
+            let end = entry.end.clamp(rest.start, rest.end);
             self.out.push(&printable(self.sources.text(Span { end, ..rest })));
             self.out.push(if self.out.len() == 0 { "" } else { " " });
             rest.start = end;

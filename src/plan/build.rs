@@ -1,5 +1,8 @@
 //! One plan node for each kind of expression.
 
+use std::sync::Arc;
+
+use super::expansion::Expansions;
 use super::names::Local;
 use super::pool_checks::{Compared, check_enough_dice};
 use super::{
@@ -9,7 +12,7 @@ use super::{
 use crate::diagnostic::{Error, Result, Span};
 use crate::number::{Arithmetic, Comparison, Fault, Function, Number, Operator, Rounding};
 use crate::syntax::distribution::Family;
-use crate::syntax::tree::{Aggregate, Expr, Infix, Kind, Term, TextPart};
+use crate::syntax::tree::{Aggregate, Definition, Expr, Infix, Kind, Term, TextPart};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[error("`{0}` is text, and cannot be used as a number")]
@@ -22,6 +25,7 @@ pub trait Environment {
     fn resources(&mut self) -> &mut Resources;
     /// A draw from the table that a link names.
     fn draw(&mut self, link: &str, span: Span) -> Result<Plan>;
+    fn definition(&mut self, name: &str, span: Span) -> Result<Arc<Definition>>;
 }
 
 /// The environment of a roll that refers to nothing.
@@ -39,6 +43,10 @@ impl Environment for Empty {
 
     fn draw(&mut self, _: &str, span: Span) -> Result<Plan> {
         Err(Error::plain("a link cannot stand here", "use dice").with_span(span))
+    }
+
+    fn definition(&mut self, _: &str, span: Span) -> Result<Arc<Definition>> {
+        Err(Error::plain("a named roll cannot stand here", "use dice").with_span(span))
     }
 }
 
@@ -63,6 +71,7 @@ pub struct Planner<'a> {
     pub(super) environment: &'a mut dyn Environment,
     pub(super) reachability: Reachability,
     pub(super) locals: Vec<Local>,
+    pub(super) expansions: Expansions,
 }
 
 pub(super) fn total_cost<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> Cost {
@@ -75,7 +84,12 @@ pub(super) fn any_decimal(plans: &[Plan]) -> bool {
 
 impl<'a> Planner<'a> {
     pub fn new(environment: &'a mut dyn Environment) -> Self {
-        Self { environment, reachability: Reachability::Always, locals: Vec::new() }
+        Self {
+            environment,
+            reachability: Reachability::Always,
+            locals: Vec::new(),
+            expansions: Expansions::default(),
+        }
     }
 
     /// Refuses a plan of which every result would pass a limit.
@@ -86,6 +100,10 @@ impl<'a> Planner<'a> {
 
     /// A number or a text.
     pub fn value(&mut self, expr: &Expr) -> Result<Plan> {
+        self.deeper(expr.span, |planner| planner.node(expr))
+    }
+
+    fn node(&mut self, expr: &Expr) -> Result<Plan> {
         let span = expr.span;
         match &expr.kind {
             Kind::Number { value, decimal_point } => {
@@ -95,13 +113,14 @@ impl<'a> Planner<'a> {
                 Ok(local)
             }
             Kind::Variable { source, name, default } => {
-                let scope = self.environment.scope();
-                let qualified =
-                    source.as_ref().and_then(|source| scope.find(&format!("{source}:{name}"), span));
-                match (qualified.or_else(|| scope.find(name, span)), default) {
+                let (scope, only_set) = (self.environment.scope(), self.expansions.is_inside());
+                let qualified = source
+                    .as_ref()
+                    .and_then(|source| scope.find(&format!("{source}:{name}"), only_set, span));
+                match (qualified.or_else(|| scope.find(name, only_set, span)), default) {
                     (Some(found), _) => Ok(found),
                     (None, Some(default)) => self.value(default),
-                    (None, None) => Err(self.environment.scope().unset(name, span)),
+                    (None, None) => Err(self.environment.scope().unset(name, only_set, span)),
                 }
             }
             Kind::Link(link) if self.mentions_local(link) => Err(Error::plain(
@@ -136,6 +155,7 @@ impl<'a> Planner<'a> {
                 self.select(chooser, options, span, |planner, option| planner.value(option))
             }
             Kind::Let(bindings, body) => check_distinct(bindings).and_then(|()| self.named(bindings, body)),
+            Kind::Use(name, arguments) => self.expand(name, arguments, span),
             Kind::Pool(terms) => self.join(terms, span),
             Kind::Modified(modified) => self.modified(modified, span),
             Kind::Ask(question, pool) => self.ask(*question, pool, span),

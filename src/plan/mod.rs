@@ -6,6 +6,7 @@ mod bounds;
 mod build;
 mod choices;
 mod cost;
+mod expansion;
 pub mod faces;
 mod names;
 pub mod pool;
@@ -70,6 +71,8 @@ pub enum Node {
     /// A variable that differs from result to result.
     Variable(Slot),
     Let(Box<Binding>, Box<Plan>),
+    /// What a named roll comes to. Its span is the use, and those inside are in the definition.
+    Used(Box<Plan>),
     /// A total and its dice, which are the same for every result.
     Hand(Number, Arc<[Number]>),
     /// `pool(…)`. Each member is repeated as often as its count says.
@@ -146,7 +149,7 @@ macro_rules! parts {
             Node::Select(first, rest) | Node::Steps { pool: first, operands: rest, .. } => {
                 [&$($mut)? **first].into_iter().chain(rest).collect()
             }
-            Node::Row(_, part) | Node::Entry(_, part) | Node::Ask(_, part) => vec![part],
+            Node::Row(_, part) | Node::Entry(_, part) | Node::Ask(_, part) | Node::Used(part) => vec![part],
             Node::Let(binding, body) => vec![&$($mut)? binding.value, body],
             Node::List { times, item, .. } => vec![times, $open(item)],
             Node::Fill(parts) => parts

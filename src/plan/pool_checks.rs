@@ -63,7 +63,9 @@ impl Compared<'_> {
         let faces = pool_bounds::faces(shape, operand);
         let kept =
             PoolBounds::new(faces, operand(shape.count).as_count()).after(&shape.modifiers, operand).count;
-        let is_a_face = !right.is_random() && faces.low <= target.low && target.high <= faces.high;
+        let is_a_face = (!right.is_random() || target.low == target.high)
+            && faces.low <= target.low
+            && target.high <= faces.high;
         if !is_a_face || kept.high < 2.0 || shape.modifiers.is_counted() {
             return Ok(());
         }

@@ -178,8 +178,11 @@ impl Planner<'_> {
 
     /// Refuses `@p--1`.
     pub(super) fn check_doubled_minus(&mut self, left: &Expr, infix: Infix, right: &Expr) -> Result<()> {
-        if let (Kind::Variable { .. }, Infix::Arithmetic(Operator::Subtract), Kind::Negative(number)) =
-            (&left.kind, infix, &right.kind)
+        if let (
+            Kind::Variable { .. } | Kind::Use(..),
+            Infix::Arithmetic(Operator::Subtract),
+            Kind::Negative(number),
+        ) = (&left.kind, infix, &right.kind)
             && self.environment.resources().sources.text(left.span.to(right.span)).contains("--")
             && self.value(left)?.as_pool().count.high >= 2.0
         {

@@ -31,6 +31,7 @@ impl Recipe {
             Node::Constant(_)
             | Node::Hand(..)
             | Node::First(_)
+            | Node::Used(_)
             | Node::Chain(..)
             | Node::Call(..)
             | Node::Select(..)

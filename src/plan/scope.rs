@@ -15,6 +15,8 @@ struct Unset(String, String);
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
     variables: BTreeMap<String, Variable>,
+    /// Those from `--set`, which are all that a named roll sees.
+    set: BTreeMap<String, Plan>,
     /// What the plans have read since this was last taken.
     pub reads: Reads,
     /// So many of the first columns have one value for the whole run.
@@ -49,6 +51,10 @@ impl Reads {
 }
 
 impl Scope {
+    pub fn set(&mut self, name: &str, plan: Plan) {
+        self.set.insert(variable_name(name), plan);
+    }
+
     pub fn define(&mut self, name: &str, plan: Plan, stage: Stage) {
         self.definitions += 1;
         self.variables.insert(variable_name(name), Variable { plan, stage, is_used: false });
@@ -82,14 +88,21 @@ impl Scope {
         self.variables.get(&variable_name(name)).is_some_and(|variable| variable.is_used)
     }
 
-    pub fn find(&mut self, name: &str, span: Span) -> Option<Plan> {
+    pub fn find(&mut self, name: &str, only_set: bool, span: Span) -> Option<Plan> {
         let variable = self.variables.get_mut(&variable_name(name))?;
         variable.is_used = true;
+        if only_set {
+            return self.set.get(&variable_name(name)).map(|plan| Plan { span, ..plan.clone() });
+        }
         self.reads.add(Reads { any: true, late: variable.stage == Stage::Late });
         Some(Plan { span, ..variable.plan.clone() })
     }
 
-    pub(super) fn unset(&self, name: &str, span: Span) -> Error {
+    pub(super) fn unset(&self, name: &str, only_set: bool, span: Span) -> Error {
+        if only_set {
+            let fix = format!("a named roll sees only its parameters and --set; make @{name} a parameter");
+            return Error::at(span, Unset(name.into(), fix));
+        }
         let otherwise = format!("give it one with --set {name}=3, or in an earlier column of a sheet");
         let known = self.names().filter(|known| known.len() > 2);
         Error::at(span, Unset(name.into(), suggestion(name, known, otherwise)))

@@ -6,8 +6,9 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
-use run::Run;
+use run::{Run, is_one_typed_line};
 
+use crate::compile::{Context, Definitions, File};
 use crate::diagnostic::{Error, Reader, Result, Source};
 use crate::eval::Purpose;
 use crate::output::odds::{Answer, OddsView, Report};
@@ -49,7 +50,13 @@ impl Script {
 
     /// Whether every line is surely meant as notation, though it may yet be refused.
     pub fn is_notation(&self) -> bool {
-        self.sources.iter().flat_map(|source| source.lines()).all(|(_, line)| is_notation(line))
+        self.is_notation_in(&Context::default())
+    }
+
+    /// The same, with the context's named rolls.
+    pub fn is_notation_in(&self, context: &Context) -> bool {
+        let words = Definitions::new(context);
+        self.sources.iter().flat_map(|source| source.lines()).all(|(_, line)| is_notation(line, &words))
     }
 
     /// Rolls everything and writes the results. If any line is refused, nothing is written.
@@ -60,6 +67,11 @@ impl Script {
         settings.output(destination, |output| {
             if settings.sort && are_single_results { run.write_ranked(output) } else { run.write(output) }
         })
+    }
+
+    /// The last result that [`write`](Self::write) gives with these settings, as notation.
+    pub fn last_result(&self, settings: &Settings) -> Result<Option<String>> {
+        self.start(&Settings { show: false, ..settings.clone() }, Variables::Rolled)?.last_result()
     }
 
     /// Says in plain words what each roll does, a line for each. Nothing is rolled.
@@ -109,7 +121,7 @@ impl Script {
                 roll: text,
                 label,
                 words: expr.in_words(),
-                is_yes_or_no: expr.is_yes_or_no(),
+                is_yes_or_no: run.compiler.is_yes_or_no(expr),
                 odds,
             })
         })?;
@@ -122,10 +134,17 @@ impl Script {
     fn start<'a>(&'a self, settings: &'a Settings, variables: Variables) -> Result<Run<'a>> {
         let mut compiler = settings.compiler(self.reader);
         self.sources.iter().flat_map(|source| &source.path).for_each(|file| compiler.documents.allow(file));
+        // On a command line, `bow=15` compares.
+        let scanned = |source: &Arc<Source>| {
+            File::new(if is_one_typed_line(source) { Source::typed("").into() } else { source.clone() })
+        };
+        let files: Vec<_> = self.sources.iter().map(|source| Arc::new(scanned(source))).collect();
+        compiler.add_definitions(&files)?;
         let sources = self
             .sources
             .iter()
-            .map(|source| (&**source, compiler.resources.sources.add_source(source)))
+            .zip(files)
+            .map(|(source, file)| (&**source, file, compiler.resources.sources.add_source(source)))
             .collect();
         match variables {
             Variables::Rolled => settings.roll_variables(&mut compiler)?,

@@ -1,8 +1,9 @@
 //! Takes the rolls of a script one by one: from its line to its program, its grid and its rows.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-use crate::compile::Compiler;
+use crate::compile::{Compiler, File};
 use crate::diagnostic::{Error, Result, Source, Span};
 use crate::eval::{self, Purpose};
 use crate::limits::{self, Limit};
@@ -26,20 +27,28 @@ pub struct ScriptRoll<'a> {
 pub struct Run<'a> {
     pub compiler: Compiler<'a>,
     pub settings: &'a Settings,
-    /// Each source, and where it starts in the source map.
-    pub sources: Vec<(&'a Source, usize)>,
+    /// Each source, its definitions, and where it starts in the source map.
+    pub sources: Vec<(&'a Source, Arc<File>, usize)>,
     pub condition: Option<Expr>,
+}
+
+pub fn is_one_typed_line(source: &Source) -> bool {
+    source.path.is_none() && !source.text.contains('\n')
 }
 
 impl Run<'_> {
     pub fn each_roll(&mut self, mut visit: impl FnMut(&mut Self, ScriptRoll) -> Result<()>) -> Result<()> {
         let mut number = 0;
-        for (source, start) in self.sources.clone() {
+        for (source, definitions, start) in self.sources.clone() {
             let text = |span: Span| &source.text[span.start - start..span.end - start];
             let is_skipped = |line: &str| matches!(line.trim_start().chars().next(), None | Some('#'));
-            let is_one_typed_line = source.path.is_none() && !source.text.contains('\n');
-            for (offset, line) in source.lines().filter(|(_, line)| is_one_typed_line || !is_skipped(line)) {
-                let line = parse_line(line, start + offset).map_err(|error| self.compiler.locate(error))?;
+            let is_one_line = is_one_typed_line(source);
+            for (offset, line) in source.lines().filter(|(_, line)| is_one_line || !is_skipped(line)) {
+                if definitions.defines_at(Span { start: offset, end: offset + line.len() }) {
+                    continue;
+                }
+                let line = parse_line(line, start + offset, &self.compiler.definitions)
+                    .map_err(|error| self.compiler.misspelled(error))?;
                 for (position, laid_out) in line.rolls.iter().enumerate() {
                     let label = line.label.map(|span| Label {
                         text: text(span),
@@ -138,6 +147,39 @@ impl Run<'_> {
                 output,
             )
         })
+    }
+
+    pub fn last_result(&mut self) -> Result<Option<String>> {
+        let mut last = None;
+        self.each_roll(|run, roll| {
+            let (program, grid) = run.lay_out(&roll)?;
+            let Some(before) = grid.results().checked_sub(1) else { return Ok(()) };
+            let pipeline = pipeline(run.settings, &program, &run.compiler.resources, &grid, roll.number);
+            let is_in_order = program.condition.is_some() || run.settings.sort;
+            let mut rows =
+                if is_in_order { pipeline.rows(0).skipping(before) } else { pipeline.rows(before) };
+            let (batch, row) = rows.take(1)?;
+            let (column, precision) = (&batch.columns[grid.column], run.settings.precision);
+            let number = column.values.get(row.start);
+            last = Some(match (column.ids().get(row.start), precision.round(number).unwrap_or(number)) {
+                (Some(&text), _) => format!(
+                    "\"{}\"",
+                    batch
+                        .texts
+                        .to_string(text)
+                        .replace(['"', '“', '”', '„'], "'")
+                        .replace('{', "(")
+                        .replace('}', ")")
+                        .replace("[[", "[")
+                ),
+                (None, number) => match number.to_fraction() {
+                    Some((above, below)) => format!("{above}/{below}"),
+                    None => number.to_f64().to_string(),
+                },
+            });
+            Ok(())
+        })?;
+        Ok(last)
     }
 
     /// Writes rolls of one result each, from the highest to the lowest.

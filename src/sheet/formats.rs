@@ -12,7 +12,7 @@ use crate::number::Rounding;
 use crate::syntax::distribution::{self, Format, Given, Parameter, same_name};
 use crate::syntax::template::is_template;
 use crate::syntax::tree::{Expr, Kind};
-use crate::syntax::{is_expression, parse_expression};
+use crate::syntax::{Words, is_expression, is_expression_in, parse_expression};
 use crate::wording::{joined, suggestion};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
@@ -74,7 +74,10 @@ impl Interpreter<'_, '_> {
         match &node.value {
             Value::Empty => Err(place.error("", Problem::Empty)),
             Value::List => Err(place.error("[", Problem::List)),
-            Value::Scalar(text) if is_template(text) || is_words(text) => {
+            Value::Scalar(text)
+                if is_template(text, &self.compiler.definitions)
+                    || is_words(text, &self.compiler.definitions) =>
+            {
                 Ok(Meaning::Text(vec![(text.clone(), place)], None))
             }
             Value::Scalar(text) if matches!(text.as_bytes(), [b'A'..=b'Z']) => {
@@ -162,10 +165,14 @@ impl Interpreter<'_, '_> {
 }
 
 /// Whether a value has nothing in it that a slip in a roll would have, and is no roll.
-fn is_words(value: &str) -> bool {
+fn is_words(value: &str, words: &dyn Words) -> bool {
     !value.is_empty()
         && !value.contains(|c: char| c.is_ascii_digit() || "@+*()[]".contains(c))
-        && !is_expression(value)
+        && !if value.chars().all(char::is_alphabetic) {
+            is_expression(value) || words.is_roll_alone(value)
+        } else {
+            is_expression_in(value, words)
+        }
 }
 
 /// Of a weighted value. `18-25` and `e` are text, though they could be notation.

@@ -1,6 +1,17 @@
 //! The words of a command line to lines of notation.
 
+use super::definition::{NoWords, Origin, Words};
 use super::line::{parse_line, split_label, without_comment};
+
+/// Labels are found before any definition is read. So a word in lower case is taken for a call
+/// where brackets follow, and for part of a label where none do.
+struct Calls;
+
+impl Words for Calls {
+    fn origin(&self, word: &str) -> Option<Origin> {
+        word.starts_with(char::is_lowercase).then_some(Origin::User)
+    }
+}
 
 /// Joins arguments with spaces, and starts a new line at each label.
 pub fn lines_of_arguments(arguments: &[String]) -> Vec<String> {
@@ -8,7 +19,7 @@ pub fn lines_of_arguments(arguments: &[String]) -> Vec<String> {
     let mut is_in_comment = false;
     for argument in arguments {
         // A comment must not swallow the arguments after the one that holds it.
-        if words.last().is_some_and(|last| without_comment(last).len() < last.len()) {
+        if words.last().is_some_and(|last| without_comment(last, &NoWords).len() < last.len()) {
             lines.push(std::mem::take(&mut words).join(" "));
         }
         is_in_comment |= argument == "#" && is_roll(&words.join(" "));
@@ -46,6 +57,6 @@ fn label_start(words: &[&str]) -> usize {
 }
 
 fn is_roll(text: &str) -> bool {
-    parse_line(text, 0)
+    parse_line(text, 0, if text.ends_with(')') { &Calls } else { &NoWords })
         .is_ok_and(|line| line.label.is_some() || line.rolls.iter().all(|roll| roll.expr.is_random()))
 }

@@ -65,6 +65,11 @@ fn names() -> impl Iterator<Item = (&'static str, Meaning)> {
     NAMES.into_iter().chain(angles)
 }
 
+pub fn is_built_in(word: &str) -> bool {
+    names().any(|(name, _)| name.eq_ignore_ascii_case(word))
+        || Format::named(word).is_some_and(|format| format != Format::Expression)
+}
+
 impl Meaning {
     pub fn name(self) -> &'static str {
         names().find(|(_, meaning)| *meaning == self).map_or("", |(name, _)| name)
@@ -92,7 +97,13 @@ impl<'a> Grammar<'a> {
         }
         let word = token(input);
         let known = names().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        let (name, meaning) = known.ok_or_else(|| self.unknown_word(input))?;
+        let Some((name, meaning)) = known else {
+            return if self.words.origin(word).is_some() {
+                self.used(input)
+            } else {
+                Err(self.unknown_word(input))
+            };
+        };
         let rest = &input[word.len()..];
         let misused = || self.refuse_token(input, Problem::BadArguments(name, meaning.usage()));
         let (rest, kind) = match meaning {
@@ -150,7 +161,7 @@ impl<'a> Grammar<'a> {
         }
     }
 
-    fn arguments<T>(
+    pub fn arguments<T>(
         self,
         input: &'a str,
         argument: impl Fn(Self, &'a str) -> Parsed<'a, T>,
@@ -221,11 +232,16 @@ impl<'a> Grammar<'a> {
 
     pub fn unknown_word(self, input: &str) -> Failure {
         let word = token(input);
-        let names = NAMES.iter().map(|(name, _)| *name).chain(Format::names());
+        let defined = self.words.all();
+        let names = NAMES
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(Format::names().map(|name| -> &str { name }))
+            .chain(defined.iter().map(String::as_str));
         let otherwise = match word.to_lowercase().as_str() {
             "adv" | "advantage" => "roll twice and keep the higher, as in 2d20kh1 or max(2#2d6)".into(),
             "f" => "write 4dF or f4 for Fate dice".into(),
-            "odds" | "odd" | "sheet" | "table" | "help" => {
+            "odds" | "odd" | "fill" | "names" | "sheet" | "table" | "help" => {
                 "a command comes first, as in `roll odds 2d6`; see `roll --help`".into()
             }
             "dis" | "disadvantage" => "roll twice and keep the lower, as in 2d20kl1 or min(2#2d6)".into(),

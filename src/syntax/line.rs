@@ -6,45 +6,46 @@ use nom::combinator::opt;
 use nom::sequence::preceded;
 
 use super::ambiguity::{self, Written};
+use super::definition::{NoWords, Words};
 use super::expression::placeholder_name;
 use super::foreign;
 use super::problem::Problem;
 use super::text::{QUOTES, quoted_len};
-use super::tokens::{Grammar, NO_MATCH, ParseError, Parsed, consumed, punctuation, sign};
+use super::tokens::{Grammar, NO_MATCH, ParseError, Parsed, consumed, punctuation, sign, token};
 use super::tree::{Expr, Kind, LaidOut, Line, Term};
 use crate::diagnostic::{Error, Result, Span};
 use crate::limits::{self, Limit};
 
 /// Parses one line of rolls. `offset` is where it starts in the source that spans refer to.
-pub fn parse_line(text: &str, offset: usize) -> Result<Line> {
-    with_hint(without_comment(text), offset, |text, offset| {
-        let line = parse(text, offset, Grammar::line)?;
+pub fn parse_line(text: &str, offset: usize, words: &dyn Words) -> Result<Line> {
+    with_hint(without_comment(text, words), offset, |text, offset| {
+        let line = parse(text, offset, words, Grammar::line)?;
         ambiguity::check_line(&line, Written { text, offset })?;
         Ok(line)
     })
 }
 
 /// After a whole roll, ` # ` starts a comment, unless a roll follows it, as in `2 # d6`.
-pub(super) fn without_comment(line: &str) -> &str {
+pub(super) fn without_comment<'a>(line: &'a str, words: &dyn Words) -> &'a str {
     /// Each costs a parse of the line.
     const MOST_MARKS: usize = 8;
     let marks = line.match_indices(" #").map(|(at, _)| (&line[..at], &line[at + 2..]));
     let mut marks = marks.filter(|(_, after)| after.is_empty() || after.starts_with(' ')).take(MOST_MARKS);
     let is_comment = |(before, after): &(&str, &str)| {
-        let Ok(rolls) = parse(before, 0, Grammar::line).map(|line| line.rolls) else { return false };
+        let Ok(rolls) = parse(before, 0, words, Grammar::line).map(|line| line.rolls) else { return false };
         let next = after.split(" # ").next().unwrap_or_default();
         // A slip in the roll after `3 #` must be refused, and not pass for a comment on a 3.
         let could_be_count =
             rolls.last().is_some_and(|roll| roll.times.is_none() && roll.expr.can_be_a_count());
         let starts_like_a_roll =
             next.split_whitespace().next().is_some_and(|word| word.contains(|c: char| c.is_ascii_digit()));
-        !(could_be_count && starts_like_a_roll) && parse(next, 0, Grammar::laid_out).is_err()
+        !(could_be_count && starts_like_a_roll) && parse(next, 0, words, Grammar::laid_out).is_err()
     };
     marks.find(is_comment).map_or(line, |(before, _)| before)
 }
 
 /// Gives a refusal the hint for another roller's spelling, if there is one.
-fn with_hint<T>(text: &str, offset: usize, parse: fn(&str, usize) -> Result<T>) -> Result<T> {
+pub(super) fn with_hint<T>(text: &str, offset: usize, parse: impl Fn(&str, usize) -> Result<T>) -> Result<T> {
     parse(text, offset).map_err(|error| {
         let place = |text: &str| parse(text, 0).err().map(|error| error.span().unwrap_or_default());
         match place(text).and_then(|first| foreign::hint(text, first, place)) {
@@ -56,8 +57,8 @@ fn with_hint<T>(text: &str, offset: usize, parse: fn(&str, usize) -> Result<T>) 
 
 /// Whether a line is surely meant as notation, though it may yet be refused. A label with a
 /// shell's operator in it is likelier to be the next command.
-pub fn is_notation(text: &str) -> bool {
-    parse(text, 0, Grammar::line).is_ok_and(|line| {
+pub fn is_notation(text: &str, words: &dyn Words) -> bool {
+    parse(text, 0, words, Grammar::line).is_ok_and(|line| {
         let is_plain = |label: Span| !label.of(text).contains([';', '&', '|', '<', '>']);
         line.label.is_none_or(is_plain) && ambiguity::check_neighbours(&line).is_ok()
     })
@@ -65,18 +66,24 @@ pub fn is_notation(text: &str) -> bool {
 
 /// Parses one roll, without a label, a repeat or a layout.
 pub fn parse_expression(text: &str, offset: usize) -> Result<Expr> {
-    with_hint(text, offset, checked_expression)
+    parse_expression_in(text, offset, &NoWords)
+}
+
+/// The same, where it may use named rolls.
+pub fn parse_expression_in(text: &str, offset: usize, words: &dyn Words) -> Result<Expr> {
+    with_hint(text, offset, |text, offset| checked_expression(text, offset, words))
 }
 
 /// The same for a value in a sheet or an entry, where `1-4` is likelier to be a range.
-pub fn parse_value(text: &str, offset: usize) -> Result<Expr> {
-    parse_expression(text, offset).and_then(|expr| ambiguity::dashed_range(&expr).map(|()| expr))
+pub fn parse_value(text: &str, offset: usize, words: &dyn Words) -> Result<Expr> {
+    parse_expression_in(text, offset, words).and_then(|expr| ambiguity::dashed_range(&expr).map(|()| expr))
 }
 
 /// What stands between braces: a value, which may be repeated.
-pub fn parse_term(text: &str, offset: usize) -> Result<Term> {
+pub fn parse_term(text: &str, offset: usize, words: &dyn Words) -> Result<Term> {
     with_hint(text, offset, |text, offset| {
-        let term = parse(text, offset, |grammar, input| grammar.starting(input).repeated(input, |_| true))?;
+        let term =
+            parse(text, offset, words, |grammar, input| grammar.starting(input).repeated(input, |_| true))?;
         for part in term.parts() {
             ambiguity::check(part, Written { text, offset })?;
             ambiguity::dashed_range(part)?;
@@ -87,21 +94,30 @@ pub fn parse_term(text: &str, offset: usize) -> Result<Term> {
 
 /// Whether it is one roll. That is quicker to tell than why it is not.
 pub fn is_expression(text: &str) -> bool {
-    checked_expression(text, 0).is_ok()
+    is_expression_in(text, &NoWords)
 }
 
-fn checked_expression(text: &str, offset: usize) -> Result<Expr> {
-    let expr = parse(text, offset, |grammar, input| grammar.starting(input).expression(input))?;
+pub fn is_expression_in(text: &str, words: &dyn Words) -> bool {
+    checked_expression(text, 0, words).is_ok()
+}
+
+fn checked_expression(text: &str, offset: usize, words: &dyn Words) -> Result<Expr> {
+    let expr = parse(text, offset, words, |grammar, input| grammar.starting(input).expression(input))?;
     ambiguity::check(&expr, Written { text, offset })?;
     Ok(expr)
 }
 
-fn parse<'a, T>(text: &'a str, offset: usize, rule: fn(Grammar<'a>, &'a str) -> Parsed<'a, T>) -> Result<T> {
+pub(super) fn parse<'a, T>(
+    text: &'a str,
+    offset: usize,
+    words: &'a dyn Words,
+    rule: fn(Grammar<'a>, &'a str) -> Parsed<'a, T>,
+) -> Result<T> {
     let whole = Span { start: offset, end: offset + text.len() };
     if text.len() > limits::LINE_BYTES {
         return Err(Error::at(whole, Limit::Line));
     }
-    let grammar = Grammar { text, offset, depth: 0, in_arguments: false, in_stat_block: false };
+    let grammar = Grammar { text, offset, depth: 0, in_arguments: false, in_stat_block: false, words };
     let parsed = if text.trim().is_empty() { Err(NO_MATCH) } else { rule(grammar, text) };
     let halt = match parsed.map(|(rest, parsed)| (rest.trim_start(), parsed)) {
         Ok(("", parsed)) => return Ok(parsed),
@@ -141,7 +157,7 @@ pub(super) fn split_label(line: &str) -> Option<(&str, &str)> {
 }
 
 fn is_roll(text: &str) -> bool {
-    parse(text, 0, Grammar::expression).is_ok()
+    parse(text, 0, &NoWords, Grammar::expression).is_ok()
 }
 
 impl<'a> Grammar<'a> {
@@ -180,7 +196,10 @@ impl<'a> Grammar<'a> {
         if let Ok((rest, ())) = punctuation(';').parse(input) {
             let by =
                 |input: &'a str| one_of("xX×")(input.trim_start()).map(|(rest, _)| (rest.trim_start(), ()));
-            let amount = |input| self.amount(input);
+            let is_name = |input: &str| {
+                input.starts_with(char::is_alphabetic) && self.words.origin(token(input)).is_some()
+            };
+            let amount = |input| if is_name(input) { self.used(input) } else { self.amount(input) };
             return match opt((amount, opt(preceded(by, amount)))).parse(rest)? {
                 (rest, Some(layout)) if is_complete(rest) => Ok((rest, layout)),
                 (rest, _) => Err(self.refuse(at, rest, Problem::BadLayout)),

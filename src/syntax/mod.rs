@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! line       = [label ":"] roll {space roll} [" # " comment]
+//! definition = name ["(" name ["=" range] {"," …} ")"] "=" expression
 //! roll       = [amount "#"] expression [";" amount ["x" amount] | space digits "x" digits]
 //! expression = {range "as" name ","} range
 //! range      = either ["~" either]
@@ -25,6 +26,7 @@ mod ambiguity;
 mod arguments;
 mod bare_dice;
 mod calls;
+mod definition;
 mod dice;
 pub mod distribution;
 mod expression;
@@ -46,5 +48,9 @@ mod words;
 
 pub use arguments::lines_of_arguments;
 pub use bare_dice::{is_traveller_die, mentions_dice};
-pub use line::{is_expression, is_notation, parse_expression, parse_line, parse_term, parse_value};
+pub use definition::{NoWords, Origin, Outline, Words, outlines, parse_definition};
+pub use line::{
+    is_expression, is_expression_in, is_notation, parse_expression, parse_expression_in, parse_line,
+    parse_term, parse_value,
+};
 pub use tokens::{MINUS_SIGNS, is_name_character, variable_name};

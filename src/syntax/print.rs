@@ -115,6 +115,14 @@ impl Display for Expr {
             Kind::If(cases, default) => {
                 (Meaning::If.name(), format!("{}, {default}", joined(cases.as_flattened(), ", ")))
             }
+            Kind::Use(name, arguments) if arguments.is_empty() => return out.write_str(name),
+            Kind::Use(name, arguments) => {
+                let each = arguments.iter().map(|argument| match &argument.key {
+                    Some(key) => format!("{key}={}", argument.value),
+                    None => argument.value.to_string(),
+                });
+                (&name[..], joined(each, ", "))
+            }
             Kind::Pick(options) => (Meaning::Pick.name(), joined(options, ", ")),
             Kind::Pool(terms) => (Meaning::Pool.name(), joined(terms, ", ")),
             Kind::Ask(question, pool) => (Meaning::Ask(*question).name(), pool.to_string()),

@@ -119,6 +119,15 @@ pub enum Problem {
     #[error("`!` before dice could be a chat command, or mean \"not\"")]
     #[diagnostic(help("leave it out, or write not(…)"))]
     NotDice,
+    #[error("`{0}` is notation or a command already, and cannot name a roll")]
+    #[diagnostic(help("choose another word, such as my_{0}"))]
+    TakenName(String),
+    #[error("a parameter is a word, and may have a default")]
+    #[diagnostic(help("write damage(dice, bonus=0) = (@dice)d8 + @bonus"))]
+    BadParameter,
+    #[error("a name stands for one result, without a layout")]
+    #[diagnostic(help("lay it out where it is used, as in `score = 4d6k3` and then `score;6`"))]
+    LayoutInDefinition,
     #[error("`as` needs a name, a comma, and then the rest of the roll")]
     #[diagnostic(help("write d20 as n, if(@n==20, 2d6, d6)"))]
     UnfinishedName,

@@ -1,8 +1,8 @@
 //! Cuts an entry into text, rolls and links.
 
 use super::bare_dice::{self, mentions_dice};
-use super::is_expression;
 use super::text::QUOTES;
+use super::{Words, is_expression_in};
 
 /// A reader puts this before dice or a link that must stay as written, as in a code span.
 pub const VERBATIM: char = '\u{2060}';
@@ -22,17 +22,17 @@ pub enum Piece<'a> {
 }
 
 /// Whether a string of a sheet is text rather than notation.
-pub fn is_template(text: &str) -> bool {
-    (text.contains('{') || text.contains("[[")) && !(text.contains(QUOTES) && is_expression(text))
+pub fn is_template(text: &str, words: &dyn Words) -> bool {
+    (text.contains('{') || text.contains("[[")) && !(text.contains(QUOTES) && is_expression_in(text, words))
 }
 
-pub fn pieces(text: &str) -> Vec<Piece<'_>> {
+pub fn pieces<'a>(text: &'a str, words: &dyn Words) -> Vec<Piece<'a>> {
     let mut pieces = Vec::new();
     let mut prose = bare_dice::Finder::default();
     let (mut done, mut at) = (0, 0);
     while let Some(found) = text[at..].find(['{', '[']) {
         at += found;
-        let Some((piece, len)) = blank(&text[at..]).filter(|_| !text[..at].ends_with(VERBATIM)) else {
+        let Some((piece, len)) = blank(&text[at..], words).filter(|_| !text[..at].ends_with(VERBATIM)) else {
             at += 1;
             continue;
         };
@@ -45,13 +45,13 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
 }
 
 /// The `{…}` or `[[…]]` that `text` starts with, and its length.
-fn blank(text: &str) -> Option<(Piece<'_>, usize)> {
+pub(super) fn blank<'a>(text: &'a str, words: &dyn Words) -> Option<(Piece<'a>, usize)> {
     if let Some((target, len)) = link(text) {
         return Some((Piece::Link { target, written: &text[..len] }, len));
     }
     let rest = text.strip_prefix('{')?;
     let inside = &rest[..closing_brace(rest)?];
-    is_meant_as_roll(inside.trim()).then(|| (Piece::Roll(inside.trim()), inside.len() + 2))
+    is_meant_as_roll(inside.trim(), words).then(|| (Piece::Roll(inside.trim()), inside.len() + 2))
 }
 
 /// Further braces may stand only in a text within these.
@@ -74,9 +74,10 @@ fn closing_brace(inside: &str) -> Option<usize> {
 }
 
 /// Braces are common in prose. What was surely meant as a roll goes on, to be refused.
-pub(super) fn is_meant_as_roll(text: &str) -> bool {
-    let is_roll = |text: &str| {
-        !text.chars().all(char::is_alphabetic) && !text.starts_with(QUOTES) && is_expression(text)
+pub(super) fn is_meant_as_roll(text: &str, words: &dyn Words) -> bool {
+    let is_roll = |text: &str| match text.chars().all(char::is_alphabetic) {
+        true => words.is_roll_alone(text),
+        false => !text.starts_with(QUOTES) && is_expression_in(text, words),
     };
     mentions_dice(text)
         || text.contains('@')
@@ -102,7 +103,7 @@ mod tests {
             Piece::Roll(roll) => format!("«Roll({roll:?})»"),
             Piece::Link { target, .. } => format!("«Link({target:?})»"),
         };
-        pieces(text).into_iter().map(mark).collect()
+        pieces(text, &super::super::NoWords).into_iter().map(mark).collect()
     }
 
     #[test]

@@ -115,6 +115,7 @@ pub struct Grammar<'a> {
     pub in_arguments: bool,
     /// Whether the roll started as `7 (2d6)` does.
     pub in_stat_block: bool,
+    pub words: &'a dyn super::Words,
 }
 
 impl<'a> Grammar<'a> {

@@ -65,6 +65,21 @@ pub enum Kind {
     Modified(Box<Modified>),
     Ask(Question, Box<Expr>),
     Text(Vec<TextPart>),
+    /// A named roll, in lower case.
+    Use(String, Vec<Argument>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub key: Option<String>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    /// Each with its default.
+    pub parameters: Vec<(String, Option<Expr>)>,
+    pub body: Expr,
 }
 
 #[derive(Clone, Debug)]
@@ -155,7 +170,7 @@ impl Expr {
 
     /// Whether it may stand before `#`.
     pub fn can_be_a_count(&self) -> bool {
-        matches!(self.kind, Kind::Number { .. } | Kind::Variable { .. } | Kind::Group(_))
+        matches!(self.kind, Kind::Number { .. } | Kind::Variable { .. } | Kind::Group(_) | Kind::Use(..))
     }
 
     /// The pool that it ends with.
@@ -204,6 +219,7 @@ impl Expr {
             Kind::Let(bindings, body) => {
                 bindings.iter().map(|binding| &binding.value).chain([&**body]).try_for_each(visit)
             }
+            Kind::Use(_, arguments) => arguments.iter().map(|argument| &argument.value).try_for_each(visit),
             Kind::Modified(modified) => once(&modified.pool).chain(&modified.operands).try_for_each(visit),
             Kind::Text(parts) => {
                 let rolls = parts
@@ -242,7 +258,12 @@ impl Expr {
         self.contains(&|kind| {
             matches!(
                 kind,
-                Kind::Dice(_) | Kind::Link(_) | Kind::Distribution(..) | Kind::Weighted(_) | Kind::Pick(_)
+                Kind::Dice(_)
+                    | Kind::Link(_)
+                    | Kind::Distribution(..)
+                    | Kind::Weighted(_)
+                    | Kind::Pick(_)
+                    | Kind::Use(..)
             )
         })
     }

@@ -54,6 +54,7 @@ impl Expr {
                 });
                 format!("{}, else {}", joined(cases, ", else "), noun(default))
             }
+            Kind::Use(..) => format!("roll {self}"),
             Kind::Pick(options) => format!("pick {}", joined(options.iter().map(noun), " or ")),
             Kind::Let(bindings, body) => {
                 let named = bindings

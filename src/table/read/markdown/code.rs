@@ -1,5 +1,6 @@
 //! What a code span in an entry stands for.
 
+use crate::syntax::NoWords;
 use crate::syntax::template::{Piece, VERBATIM, pieces};
 
 /// Obsidian's Dice Roller writes `dice: 2d6`. In any other span, dice and links are only shown.
@@ -17,14 +18,14 @@ fn as_roll(roll: &str) -> String {
     let roll = parts.join("|");
     match roll.split_once("]]|") {
         Some((table, column)) => format!("{{{table}/{column}]]}}"),
-        None if pieces(&roll).contains(&Piece::BareDice(&roll)) => roll,
+        None if pieces(&roll, &NoWords).contains(&Piece::BareDice(&roll)) => roll,
         None => format!("{{{roll}}}"),
     }
 }
 
 fn as_written(code: &str) -> String {
     let (mut marked, mut copied) = (String::new(), 0);
-    for piece in pieces(code) {
+    for piece in pieces(code, &NoWords) {
         if let Piece::BareDice(written) | Piece::Link { written, .. } = piece {
             let start = written.as_ptr().addr() - code.as_ptr().addr();
             marked.push_str(&code[copied..start]);
