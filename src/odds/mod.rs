@@ -65,6 +65,8 @@ pub struct Odds {
     pub sd: f64,
     /// The median, which is halfway between two results if half the chance lies on each side.
     pub median: Number,
+    /// Under a condition, the chance that it holds. The other chances are those when it does.
+    pub kept: Option<f64>,
     /// For a roll that gives text, the text of each outcome. The values and figures are then only
     /// indexes into these.
     pub texts: Option<Vec<String>>,
@@ -177,7 +179,19 @@ impl Odds {
         let sd = expected(&|offset| (offset - shift).powi(2)).sqrt();
         let mean = centre.to_f64() + without_noise(shift, expected(&f64::abs));
         let (min, max) = (outcomes[0].value, outcomes[outcomes.len() - 1].value);
-        Self { method, min, max, mean, sd, median, outcomes, texts: None, weights: None, may_fail: false }
+        Self {
+            method,
+            min,
+            max,
+            mean,
+            sd,
+            median,
+            outcomes,
+            kept: None,
+            texts: None,
+            weights: None,
+            may_fail: false,
+        }
     }
 }
 

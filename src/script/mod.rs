@@ -120,6 +120,7 @@ impl Script {
             report.add(Answer {
                 roll: text,
                 label,
+                set: Vec::new(),
                 words: expr.in_words(),
                 is_yes_or_no: run.compiler.is_yes_or_no(expr),
                 odds,

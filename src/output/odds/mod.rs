@@ -52,6 +52,8 @@ pub enum Extent {
 pub struct Answer {
     pub roll: String,
     pub label: Option<String>,
+    /// The value of each variable that is swept.
+    pub set: Vec<(String, i64)>,
     pub words: String,
     pub is_yes_or_no: bool,
     pub odds: Odds,
