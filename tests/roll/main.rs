@@ -12,6 +12,7 @@ mod messages;
 mod misreadings;
 mod notes;
 mod odds;
+mod pools;
 mod rolling;
 mod seeds;
 mod sheets;

@@ -34,6 +34,9 @@ const USES: &[&str] = &[
     "weighted(1:@x,@x+4:2)",
 ];
 
+/// The chance of the longest chains of explosions, which odds may leave out.
+const UNLISTED: f64 = 1e-18;
+
 type Chances = BTreeMap<i64, f64>;
 
 fn cases() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -60,15 +63,13 @@ fn odds_mix_the_odds_for_each_value() {
     for (value, notation) in cases() {
         let printed = roll(&["odds", notation, "--set", &format!("x={value}"), "--format", "json"]);
         let odds: Value = serde_json::from_str(&printed).unwrap();
-        let (outcomes, expected) = (odds["outcomes"].as_array().unwrap(), mixed(value, notation));
-        assert_eq!(outcomes.len(), expected.len(), "{notation} with {value}");
-        for (outcome, (result, chance)) in outcomes.iter().zip(expected) {
+        let mut expected = mixed(value, notation);
+        for outcome in odds["outcomes"].as_array().unwrap() {
+            let chance = expected.remove(&outcome["value"].as_i64().unwrap()).unwrap_or_default();
             let error = (outcome["probability"].as_f64().unwrap() - chance).abs();
-            assert!(
-                outcome["value"] == result && error <= 1e-9 * chance,
-                "{notation} with {value}: {outcome}"
-            );
+            assert!(error <= 1e-9 * chance + UNLISTED, "{notation} with {value}: {outcome}");
         }
+        assert!(expected.values().sum::<f64>() < UNLISTED, "{notation} with {value}: {expected:?}");
     }
 }
 
