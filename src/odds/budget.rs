@@ -9,6 +9,7 @@ use crate::plan::Slot;
 pub enum Unsolved {
     TooCostly,
     Continuous,
+    NeverHolds,
     /// Something new is asked of the name in this slot, whose cases must be worked out again.
     Asks(Slot),
     /// The roll can fail, at this place if it is known yet.

@@ -19,6 +19,7 @@ mod tests;
 mod text;
 pub mod weight;
 mod whole;
+mod whole_row;
 
 use dashu_int::UBig;
 
@@ -45,6 +46,9 @@ enum Problem {
     #[error("a continuous roll has no exact odds")]
     #[diagnostic(help("leave out --exact to sample it"))]
     Continuous,
+    #[error("--where: no result of this roll meets the condition")]
+    #[diagnostic(help("ask for something that can happen"))]
+    NeverHolds,
 }
 
 /// The chances of a roll.
@@ -101,14 +105,14 @@ pub enum Method {
 pub fn exact(program: &Program, resources: &Resources) -> Result<Option<Odds>> {
     let work = resources.limits.odds_work;
     match solve::<Float>(program, resources, &mut Budget::new(work)) {
-        Ok(Solution { distribution, texts }) => {
+        Ok(Solution { distribution, texts, kept }) => {
             let outcomes = distribution.chances();
             let exactly = || solve::<UBig>(program, resources, &mut Budget::new(work / 3)).ok();
             let median = match (texts.is_none() && median::is_unclear(&outcomes)).then(exactly).flatten() {
                 Some(exact) => median::of_weights(&exact.distribution),
                 None => median::of_chances(&outcomes),
             };
-            Ok(Some(Odds { texts, ..Odds::new(outcomes, median, Method::Exact) }))
+            Ok(Some(Odds { texts, kept, ..Odds::new(outcomes, median, Method::Exact) }))
         }
         Err(Unsolved::TooCostly | Unsolved::Continuous | Unsolved::Asks(_)) => Ok(None),
         Err(unsolved) => Err(refusal(unsolved, program, resources)),
@@ -118,11 +122,11 @@ pub fn exact(program: &Program, resources: &Resources) -> Result<Option<Odds>> {
 /// The same with whole-number weights, or a refusal.
 pub fn weighed(program: &Program, resources: &Resources) -> Result<Odds> {
     let solution = solve::<UBig>(program, resources, &mut Budget::new(resources.limits.odds_work));
-    let Solution { distribution, texts } =
+    let Solution { distribution, texts, kept } =
         solution.map_err(|unsolved| refusal(unsolved, program, resources))?;
     let odds = Odds::new(distribution.chances(), median::of_weights(&distribution), Method::Exact);
     let weights = distribution.outcomes.into_iter().map(|(_, weight)| weight).collect();
-    Ok(Odds { weights: Some((weights, distribution.total)), texts, ..odds })
+    Ok(Odds { weights: Some((weights, distribution.total)), texts, kept, ..odds })
 }
 
 /// The lowest and highest results, if they are quickly found.
@@ -138,6 +142,7 @@ fn refusal(unsolved: Unsolved, program: &Program, resources: &Resources) -> Erro
         Unsolved::TooCostly | Unsolved::Asks(_) => {
             Error::at(whole, Problem::TooCostly(resources.limits.odds_work))
         }
+        Unsolved::NeverHolds => Error::at(whole, Problem::NeverHolds),
         Unsolved::Continuous => Error::at(whole, Problem::Continuous),
         Unsolved::Fails(fault, span) => can_fail(Error::at(span.unwrap_or(whole), fault)),
     })

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use super::budget::{Budget, Solved, Unsolved, check_outcomes};
 use super::distribution::{Distribution, Mixture};
-use super::narrow::{is_read_by_a_table, narrowed};
+use super::narrow::narrowed;
 use super::pool::Tails;
 use super::query::{Query, Tuples};
 use super::weight::Weight;
-use crate::limits;
+use super::whole_row::{REJECTED, as_one_plan};
 use crate::number::{Arithmetic, Number, Operator};
 use crate::plan::sampler::Sampler;
 use crate::plan::{Binding, Node, Part, Plan, Program, Randomness, Resources, Slot, repeat_count};
@@ -19,6 +19,7 @@ pub struct Solution<W> {
     pub distribution: Distribution<W>,
     /// If the results are texts, the values are indexes into these.
     pub texts: Option<Vec<String>>,
+    pub kept: Option<f64>,
 }
 
 pub fn solve<W: Weight>(
@@ -26,42 +27,41 @@ pub fn solve<W: Weight>(
     resources: &Resources,
     budget: &mut Budget,
 ) -> Solved<Solution<W>> {
-    let result = &program.columns[program.last()];
-    let plan = narrowed(with_columns(program, result.plan.clone(), resources)?, resources);
+    /// Under a condition that is less likely than this, a cut tail could show.
+    const RARE: f64 = 1e-6;
+    let (result, plan) =
+        (&program.columns[program.last()], narrowed(as_one_plan(program, resources)?, resources));
     let mut solver = Solver::<W>::new(resources, budget);
-    let distribution = solver.distribution(&plan)?;
-    if plan.is_text() {
-        return solver
-            .listed(distribution)
-            .map(|(distribution, texts)| Solution { distribution, texts: Some(texts) });
+    let (mut distribution, mut kept) = passing(solver.distribution(&plan)?);
+    if solver.tails == Tails::Cut && kept < RARE {
+        solver = Solver { tails: Tails::Kept, ..Solver::new(resources, budget) };
+        (distribution, kept) = passing(solver.distribution(&plan)?);
+    }
+    if distribution.outcomes.is_empty() {
+        return Err(Unsolved::NeverHolds);
+    }
+    let kept = program.condition.is_some().then_some(kept);
+    if result.plan.is_text() {
+        return solver.listed(distribution).map(|(distribution, texts)| Solution {
+            distribution,
+            texts: Some(texts),
+            kept,
+        });
     }
     let distribution = solver.tails.trimmed(distribution);
     let distribution = match result.precision.places() {
         Some(_) => distribution.map(|value| result.precision.round(value), solver.budget)?,
         None => distribution,
     };
-    Ok(Solution { distribution, texts: None })
+    Ok(Solution { distribution, texts: None, kept })
 }
 
-/// The plan, with a name for each of the earlier columns that it needs.
-fn with_columns(program: &Program, mut plan: Plan, resources: &Resources) -> Solved<Plan> {
-    let mut depth = 0;
-    for (index, column) in program.columns[..program.last()].iter().enumerate().rev() {
-        let may_read = |node: &Node| matches!(node, Node::Entry(..));
-        if plan.reads(&|read| read == index)
-            || (plan.has(&may_read) && is_read_by_a_table(Slot::Column(index), resources))
-        {
-            plan = Plan::bound(
-                Binding { slot: Slot::Column(index), value: column.plan.clone(), keeping: column.keeping },
-                plan,
-            );
-            depth += 1;
-        }
-        if depth > limits::NESTING {
-            return Err(Unsolved::TooCostly);
-        }
-    }
-    Ok(plan)
+/// The results that meet the condition, and their share of all.
+fn passing<W: Weight>(Distribution { mut outcomes, total: all }: Distribution<W>) -> (Distribution<W>, f64) {
+    outcomes.retain(|(value, _)| *value != REJECTED);
+    let total = W::sum(outcomes.iter().map(|(_, weight)| weight));
+    let kept = total.share_of(&all);
+    (Distribution { outcomes, total }, kept)
 }
 
 pub fn solve_plan<W: Weight>(plan: &Plan, budget: &mut Budget) -> Solved<Distribution<W>> {

@@ -8,7 +8,7 @@ use crate::diagnostic::Error;
 use crate::eval::{Batch, Column, Purpose, Roller, Schedule, Total, Values};
 use crate::limits::Limit;
 use crate::number::{Number, Precision};
-use crate::plan::{Condition, Estimate, Keeping, Stage};
+use crate::plan::{Condition, Cost, Estimate, Keeping, Stage};
 use crate::syntax::tree::Aggregate;
 use crate::wording::thousands;
 
@@ -22,12 +22,12 @@ const WORK_A_TRY: u64 = 4;
 const WORK_A_BATCH: u64 = 100;
 
 /// What came of a batch of tries.
-struct Tested {
-    kept: Batch,
-    tried: u64,
+pub struct Tested {
+    pub kept: Batch,
+    pub tried: u64,
     /// How many tries came after the last that was kept.
     misses: u64,
-    work_a_try: u64,
+    pub work_a_try: u64,
 }
 
 /// The tries since the last row that was kept.
@@ -63,8 +63,7 @@ impl<'a> Pipeline<'a> {
         'a: 's,
     {
         const BATCHES_A_PIECE: u64 = 8;
-        let cost =
-            (self.program.cost(Stage::Early) + condition.plan.cost) * Estimate::exactly(self.width as f64);
+        let cost = self.cost_of_a_try(condition);
         let schedule = self.schedule(cost);
         let piece = schedule.full * BATCHES_A_PIECE;
         let tries_in =
@@ -81,6 +80,15 @@ impl<'a> Pipeline<'a> {
         let (mut misses, most_work) = (Misses::default(), self.resources.limits.work);
         let mut batches = tries_in(0).chain(later).map(move |tested| misses.add(tested, most_work));
         Cursor::new(move || batches.next().unwrap_or_default())
+    }
+
+    fn cost_of_a_try(self, condition: &Condition) -> Cost {
+        (self.program.cost(Stage::Early) + condition.plan.cost) * Estimate::exactly(self.width as f64)
+    }
+
+    /// For a caller that counts the misses too. The program has no late columns.
+    pub fn each_try(self, condition: &'a Condition) -> impl Iterator<Item = Tested> + 'a {
+        self.tries(condition, self.schedule(self.cost_of_a_try(condition)), 0..u64::MAX)
     }
 
     fn tries(

@@ -177,6 +177,10 @@ impl Plan {
         Self::new(Node::Variable(slot), Span::default(), bounds, Cost::fixed(1.0))
     }
 
+    pub fn failing(fault: Fault) -> Self {
+        Self::new(Node::Fail(fault), Span::default(), Bounds::ZERO, Cost::fixed(1.0))
+    }
+
     pub fn row_number() -> Self {
         Self::new(Node::RowNumber, Span::default(), Bounds::new(1.0, f64::MAX, true), Cost::fixed(1.0))
     }

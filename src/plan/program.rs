@@ -54,6 +54,8 @@ pub struct Condition {
     pub stage: Stage,
     /// Those of [`Self::SUMMARIES`] that it reads.
     pub summaries: Vec<Aggregate>,
+    /// How many results make the row that it judges.
+    pub width: u64,
 }
 
 impl Condition {
