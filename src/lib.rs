@@ -17,6 +17,7 @@ mod rolled;
 mod script;
 mod settings;
 mod sheet;
+mod sweep;
 mod syntax;
 mod table;
 #[cfg(test)]

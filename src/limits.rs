@@ -45,6 +45,10 @@ pub const OUTCOMES: u64 = 1_000_000;
 pub const ODDS_WORK: u64 = 3_000_000_000;
 /// Bytes in the odds of all the rolls of one run.
 pub const ODDS_BYTES: usize = 256 << 20;
+/// Answers in one sweep: its values, times its rolls.
+pub const SWEPT_ANSWERS: u64 = 10_000;
+/// The stack of a thread that plans and solves, which is as large as a main thread's.
+pub const STACK_BYTES: usize = 8 << 20;
 /// Decimal places.
 pub const PLACES: u32 = 18;
 
@@ -98,6 +102,9 @@ pub enum Limit {
     #[error("this is nested more than {NESTING} deep")]
     #[diagnostic(help("use fewer brackets, signs or links inside one another"))]
     Nesting,
+    #[error("a sweep may give at most {} answers", thousands(SWEPT_ANSWERS))]
+    #[diagnostic(help("use narrower ranges, or fewer rolls"))]
+    Sweep,
     #[error("the named rolls in one roll may come to at most {} parts when they are written out", thousands(EXPANDED_PARTS as u64))]
     #[diagnostic(help("repeat a roll with sum(N#ROLL), or roll it once with `as`"))]
     Expansion,

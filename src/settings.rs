@@ -72,6 +72,10 @@ impl Settings {
         compiler.roll_variables(&self.seed, self.notice.filter(|_| self.show))
     }
 
+    pub(crate) fn threads(&self) -> Threads {
+        Threads { most: self.jobs, progress: self.progress }
+    }
+
     pub(crate) fn is_aligned(&self) -> bool {
         self.align && self.format == Format::Text
     }
@@ -99,6 +103,6 @@ impl Settings {
         destination: &mut (dyn Write + Send),
         write: impl FnOnce(&mut Output) -> Result<()>,
     ) -> Result<()> {
-        Output::to(destination, Threads { most: self.jobs, progress: self.progress }, write)
+        Output::to(destination, self.threads(), write)
     }
 }

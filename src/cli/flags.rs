@@ -34,7 +34,8 @@ const ODDS_EXAMPLES: &str = "\
 Examples:
   roll odds 4d6t3             the chance of each result
   roll odds 'd20+5>=15'       one chance
-  roll odds 2d6 d12           side by side";
+  roll odds 2d6 d12           side by side
+  roll odds 'blades(@n)' --set n=0..6    a row for each n";
 
 const SHEET_EXAMPLES: &str = "\
 Examples:
@@ -117,6 +118,9 @@ pub struct RollFlags {
 pub struct OddsFlags {
     #[command(flatten)]
     pub script: ScriptFlags,
+    /// Give the odds among the results that pass: '@total>=15'
+    #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+    pub conditions: Vec<String>,
     /// List every value
     #[arg(long)]
     pub all: bool,
@@ -139,6 +143,9 @@ pub struct SheetFlags {
     pub run: RunFlags,
     #[command(flatten)]
     pub rows: RowFlags,
+    /// Give the odds of a roll over the columns: '@hp'
+    #[arg(long, value_name = "ROLL", allow_hyphen_values = true, conflicts_with_all = ["times", "show", "total", "no_header"])]
+    pub odds: Option<String>,
     /// Leave out the line of column names
     #[arg(long)]
     pub no_header: bool,
@@ -162,6 +169,9 @@ pub struct TableFlags {
     /// Report every mistake in the file's tables
     #[arg(long, group = "survey", conflicts_with_all = DRAWING, conflicts_with_all = ["format", "align"])]
     pub check: bool,
+    /// List each row with its chance
+    #[arg(long, conflicts_with_all = ["survey", "times", "show", "unique"])]
+    pub odds: bool,
     /// Give one column, or choose a column of keys
     #[arg(long = "column", value_name = "NAME")]
     pub columns: Vec<String>,

@@ -8,9 +8,11 @@ use dicemaster::{Extent, OddsView};
 use terminal_size::{Height, Width, terminal_size_of};
 
 use super::flags::OddsFlags;
+use super::rolls::with_conditions;
 
 pub fn run(flags: &OddsFlags) -> Result<()> {
-    let (script, settings) = (flags.script.read()?, flags.common.settings()?);
+    let (script, settings) =
+        (with_conditions(flags.script.read()?, &flags.conditions), flags.common.settings()?);
     let mut view = view_for_stdout();
     view.exact = flags.exact;
     view.extent = match flags {

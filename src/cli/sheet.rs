@@ -18,5 +18,8 @@ pub fn run(flags: &SheetFlags) -> Result<()> {
     let mut settings = flags.common.settings()?;
     flags.run.apply(&mut settings);
     flags.rows.apply(&mut settings);
-    flags.common.write(&settings, |stdout| sheet.write(&settings, stdout))
+    flags.common.write(&settings, |stdout| match &flags.odds {
+        Some(roll) => sheet.write_odds(roll, &settings, super::odds::view_for_stdout(), stdout),
+        None => sheet.write(&settings, stdout),
+    })
 }

@@ -30,5 +30,10 @@ pub fn run(flags: &TableFlags) -> Result<()> {
     draw.dice.clone_from(&flags.dice);
     draw.weight.clone_from(&flags.weight);
     (draw.each, draw.unique, draw.raw) = (flags.each, flags.unique, flags.raw);
+    if flags.odds {
+        let mut view = super::odds::view_for_stdout();
+        view.extent = dicemaster::Extent::All;
+        return flags.common.write(&settings, |stdout| tables.write_odds(&draw, &settings, view, stdout));
+    }
     flags.common.write(&settings, |stdout| tables.write(&draw, &settings, stdout))
 }

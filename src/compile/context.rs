@@ -1,5 +1,6 @@
 //! What a roll can refer to.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -36,6 +37,19 @@ pub struct Assignment {
     pub source: Arc<Source>,
     /// Where the value starts.
     pub value: usize,
+}
+
+impl Assignment {
+    /// The values of `NAME=1..10`.
+    pub fn sweep(&self) -> Option<RangeInclusive<i64>> {
+        let (low, high) = self.source.text[self.value..].split_once("..")?;
+        Some(low.trim().parse().ok()?..=high.trim().parse().ok()?)
+    }
+
+    pub fn with_value(&self, value: i64) -> Self {
+        let text = format!("{}{value}", &self.source.text[..self.value]);
+        Self { source: Source::typed(text).into(), ..self.clone() }
+    }
 }
 
 impl Context {

@@ -129,6 +129,15 @@ impl<'a> Compiler<'a> {
 
     fn each_variable(&mut self, settle: impl Fn(&mut Self, usize, Plan) -> Result<Plan>) -> Result<()> {
         for (index, assignment) in self.context.variables.iter().enumerate() {
+            if let Some(values) = assignment.sweep() {
+                let fix = format!(
+                    "write {}={}~{} for a random one, or ask for odds",
+                    assignment.name,
+                    values.start(),
+                    values.end()
+                );
+                return Err(Error::plain("--set: only odds can sweep a range of values", fix));
+            }
             let planned =
                 self.parse_typed(&assignment.source, assignment.value).and_then(|expr| self.plan(&expr));
             let value = planned.and_then(|plan| {
@@ -277,7 +286,12 @@ impl<'a> Compiler<'a> {
         let condition = plan.map(|plan| {
             let summaries = Condition::SUMMARIES.into_iter().zip(first_summary..);
             let summaries = summaries.filter(|(_, index)| plan.reads(&|column| column == *index));
-            Condition { summaries: summaries.map(|((_, summary), _)| summary).collect(), plan, stage }
+            Condition {
+                summaries: summaries.map(|((_, summary), _)| summary).collect(),
+                plan,
+                stage,
+                width: 1,
+            }
         });
         for (index, column) in self.columns.iter_mut().enumerate() {
             column.keeping.dice = self.scope.is_asked_about(Slot::Column(index));

@@ -8,10 +8,12 @@ use super::Draw;
 use crate::compile::{Again, Compiler, Style};
 use crate::diagnostic::{Errors, Place, Reader, Result};
 use crate::eval::Purpose;
+use crate::output::odds::{Answer, OddsView};
 use crate::plan::{Bounds, Column, Plan, Rows, Shown, Stage};
 use crate::record_run::RecordRun;
 use crate::settings::Settings;
 use crate::table::{Document, Request, View};
+use crate::{question, sweep};
 
 /// The random tables in a note, a spreadsheet, a page, a Foundry export or plain text.
 #[derive(Debug)]
@@ -51,13 +53,67 @@ impl Tables {
 
     /// With the index that it has for this file.
     pub(super) fn compiler<'a>(&self, settings: &'a Settings) -> Result<(Compiler<'a>, usize)> {
+        let (mut compiler, document) = self.without_variables(settings);
+        settings.roll_variables(&mut compiler)?;
+        Ok((compiler, document))
+    }
+
+    fn without_variables<'a>(&self, settings: &'a Settings) -> (Compiler<'a>, usize) {
         let mut compiler = settings.compiler(self.reader);
         if self.is_on_disk {
             compiler.documents.allow(self.document.path());
         }
         let document = compiler.documents.add(self.document.clone());
-        settings.roll_variables(&mut compiler)?;
-        Ok((compiler, document))
+        (compiler, document)
+    }
+
+    fn request<'a>(&self, draw: &'a Draw) -> Request<'a> {
+        Request {
+            columns: &draw.columns,
+            weight: draw.weight.as_deref(),
+            each: draw.each,
+            header: self.header,
+        }
+    }
+
+    /// Writes each row as it is written, with its chance.
+    pub fn write_odds(
+        &self,
+        draw: &Draw,
+        settings: &Settings,
+        view: OddsView,
+        destination: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        sweep::write_odds(settings, view, destination, |settings, tell| {
+            let ((mut compiler, document), request) = (self.without_variables(settings), self.request(draw));
+            compiler.keep_variables()?;
+            let shape =
+                compiler.shape_for(document, self.document.find(draw.table.as_deref())?, Some(request))?;
+            let dice = draw.dice.as_deref().map(|dice| (dice, Place::typed(dice)));
+            let mut answer = |rows: &View| {
+                let picker = compiler.picker(rows, dice.as_ref().map(|(dice, place)| (*dice, place)))?;
+                let (words, entries) = (
+                    format!("roll {}", compiler.resources.sources.text(picker.span)),
+                    compiler.entries(rows, &rows.columns, Style::Raw)?,
+                );
+                let plan = compiler.entry(entries, picker.into_row(), &Again::default(), &[]);
+                compiler.add_column(None, plan, None);
+                let (program, streams) =
+                    (compiler.take_program(None)?, settings.seed.streams(0, Purpose::Results));
+                tell(Answer {
+                    roll: shape.name.clone(),
+                    label: draw.each.then(|| shape.names[rows.columns[0]].clone()),
+                    set: Vec::new(),
+                    words,
+                    is_yes_or_no: false,
+                    odds: question::odds_or_weights(&program, &compiler.resources, streams, view.exact)?,
+                })
+            };
+            shape
+                .views(request)
+                .and_then(|views| views.iter().try_for_each(&mut answer))
+                .map_err(|error| error.concerning(&shape.name))
+        })
     }
 
     /// Rolls `settings.times` results, and writes each on a line.
@@ -68,12 +124,7 @@ impl Tables {
         destination: &mut (dyn Write + Send),
     ) -> Result<()> {
         let (mut compiler, document) = self.compiler(settings)?;
-        let request = Request {
-            columns: &draw.columns,
-            weight: draw.weight.as_deref(),
-            each: draw.each,
-            header: self.header,
-        };
+        let request = self.request(draw);
         let shape =
             compiler.shape_for(document, self.document.find(draw.table.as_deref())?, Some(request))?;
         let fields = shape.views(request).and_then(|views| {

@@ -9,13 +9,13 @@ use std::sync::Arc;
 use run::{Run, is_one_typed_line};
 
 use crate::compile::{Context, Definitions, File};
-use crate::diagnostic::{Error, Reader, Result, Source};
+use crate::diagnostic::{Reader, Result, Source};
 use crate::eval::Purpose;
-use crate::output::odds::{Answer, OddsView, Report};
+use crate::output::odds::{Answer, OddsView};
 use crate::settings::Settings;
 use crate::syntax::{is_notation, lines_of_arguments};
 use crate::wording::printable;
-use crate::{odds, question};
+use crate::{odds, question, sweep};
 
 /// Lines of rolls with their labels and layouts, such as `Stats: 4d6t3;6x10`.
 #[derive(Debug, Default)]
@@ -43,7 +43,7 @@ impl Script {
         Ok(())
     }
 
-    /// Has each row rolled again until this holds, as `--where` does.
+    /// Has each row rolled again until this holds, as `--where` does. Odds are those among such rows.
     pub fn add_condition(&mut self, notation: &str) {
         self.conditions.push(Source::typed(notation).into());
     }
@@ -100,35 +100,20 @@ impl Script {
         view: OddsView,
         destination: &mut (dyn Write + Send),
     ) -> Result<()> {
-        if !self.conditions.is_empty() {
-            return Err(Error::plain(
-                "odds take no --where",
-                "leave it out, or ask the question in the roll",
-            ));
-        }
-        let mut report = Report::default();
-        self.start(settings, Variables::Kept)?.each_roll(|run, roll| {
-            let expr = &roll.laid_out.expr;
-            let (program, resources) = (run.program(expr, 1)?, &run.compiler.resources);
-            let odds = match view.exact {
-                true => odds::weighed(&program, resources),
-                false => {
-                    question::odds(&program, resources, settings.seed.streams(roll.number, Purpose::Results))
-                }
-            }?;
-            let (text, label) = (roll.text.into(), roll.label.map(|label| label.text.into()));
-            report.add(Answer {
-                roll: text,
-                label,
-                set: Vec::new(),
-                words: expr.in_words(),
-                is_yes_or_no: run.compiler.is_yes_or_no(expr),
-                odds,
+        sweep::write_odds(settings, view, destination, |settings, tell| {
+            self.start(settings, Variables::Kept)?.each_roll(|run, roll| {
+                let (expr, width) = (&roll.laid_out.expr, run.judged_width(&roll)?);
+                let (program, streams) =
+                    (run.program(expr, width)?, settings.seed.streams(roll.number, Purpose::Results));
+                tell(Answer {
+                    roll: roll.text.into(),
+                    label: roll.label.map(|label| label.text.into()),
+                    set: Vec::new(),
+                    words: expr.in_words(),
+                    is_yes_or_no: run.compiler.is_yes_or_no(expr),
+                    odds: question::odds_or_weights(&program, &run.compiler.resources, streams, view.exact)?,
+                })
             })
-        })?;
-        let warn = |warning: &str| settings.warn(warning);
-        settings.output(destination, |output| {
-            output.with_page(|page| report.write(view, settings.format, warn, page))
         })
     }
 

@@ -71,8 +71,24 @@ impl Run<'_> {
             if self.condition.is_some() {
                 compiler.define_summaries(width);
             }
-            compiler.take_program(self.condition.as_ref())
+            let mut program = compiler.take_program(self.condition.as_ref())?;
+            program.condition.iter_mut().for_each(|condition| condition.width = width);
+            Ok(program)
         })
+    }
+
+    /// For odds, how many results the condition judges together.
+    pub fn judged_width(&mut self, roll: &ScriptRoll) -> Result<u64> {
+        let Some(columns) = roll.laid_out.columns.as_ref().filter(|_| self.condition.is_some()) else {
+            return Ok(1);
+        };
+        let width = self.compiler.plan_with(|planner| planner.number(columns))?.to_constant();
+        let unknown =
+            || Error::plain("odds under --where need rows of one length", "write a whole number, 1 or more");
+        width
+            .and_then(|width| width.to_count())
+            .filter(|&width| width > 0)
+            .ok_or_else(|| unknown().with_span(columns.span))
     }
 
     fn count(&mut self, roll: &ScriptRoll, stream: u64, expr: &Option<Expr>) -> Result<u64> {

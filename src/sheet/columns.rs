@@ -37,10 +37,11 @@ pub struct Columns<'a> {
 }
 
 impl<'a> Columns<'a> {
-    pub fn new(mut compiler: Compiler<'a>) -> Self {
+    /// `row` gives `@row`, at that stage.
+    pub fn new(mut compiler: Compiler<'a>, row: Plan, stage: Stage) -> Self {
         let set = compiler.scope.names().map(String::from).collect();
         if !compiler.scope.has("row") {
-            compiler.define("row", Plan::row_number(), Stage::Late);
+            compiler.define("row", row, stage);
         }
         Self { compiler, printed: Vec::new(), set, names: BTreeSet::new(), cost: Cost::default() }
     }

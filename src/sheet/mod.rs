@@ -11,12 +11,18 @@ use std::sync::Arc;
 use columns::Columns;
 use yaml::{Field, Node, Value};
 
+use crate::compile::Compiler;
 use crate::diagnostic::{Error, Result, Span};
 use crate::diagnostic::{Reader, Source};
+use crate::eval::Purpose;
+use crate::number::Fault;
+use crate::output::odds::{Answer, OddsView};
+use crate::plan::{Plan, Stage};
 use crate::record_run::RecordRun;
 use crate::settings::Settings;
 use crate::syntax::distribution::Format;
 use crate::wording::nearest;
+use crate::{question, sweep};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
@@ -27,6 +33,11 @@ enum Problem {
     #[diagnostic(help("write one a line, with a space after the colon: `hp: 2d6+2`"))]
     NotAMap,
 }
+
+const DEPENDS_ON_ROW: Fault = Fault::Impossible(&[
+    "it depends on which row it is",
+    "for @row, give one with --set row=1, or sweep with --set row=1..10",
+]);
 
 /// Named columns, of which later ones may use earlier ones as variables.
 ///
@@ -113,22 +124,61 @@ impl Sheet {
 
     /// Rolls `settings.times` rows and writes them. If any column is refused, nothing is written.
     pub fn write(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
-        let mut compiler = settings.compiler(self.reader);
-        let files = self.parts.iter().filter(|part| part.is_on_disk).flat_map(|part| &part.source.path);
-        files.for_each(|file| compiler.documents.allow(file));
+        let mut compiler = self.compiler(settings);
         settings.roll_variables(&mut compiler)?;
-        let mut columns = Columns::new(compiler);
-        for Part { source, columns: fields, .. } in &self.parts {
-            fields.iter().try_for_each(|field| {
-                columns.add(field, source).map_err(|error| error.concerning(&field.key))
-            })?;
-        }
+        let mut columns = self.plan(Columns::new(compiler, Plan::row_number(), Stage::Late))?;
         let condition = columns.compiler.parse_conditions(&self.conditions)?;
         let program = columns.compiler.take_program(condition.as_ref())?;
         columns.check()?;
         let pipeline = settings.pipeline(&program, &columns.compiler.resources, 0);
         RecordRun { pipeline, fields: columns.printed, rows: settings.times, header: self.header }
             .write(settings, destination)
+    }
+
+    /// Writes the odds of a roll over the columns, such as `@hp`, among the rows that meet the conditions.
+    pub fn write_odds(
+        &self,
+        roll: &str,
+        settings: &Settings,
+        view: OddsView,
+        destination: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        let source = Arc::new(Source::typed(roll));
+        sweep::write_odds(settings, view, destination, |settings, tell| {
+            let mut compiler = self.compiler(settings);
+            compiler.keep_variables()?;
+            let Columns { mut compiler, .. } =
+                self.plan(Columns::new(compiler, Plan::failing(DEPENDS_ON_ROW), Stage::Early))?;
+            let expr = compiler.parse_typed(&source, 0).map_err(|error| error.concerning("--odds"))?;
+            compiler.add_result(&expr, None, false).map_err(|error| error.concerning("--odds"))?;
+            let condition = compiler.parse_conditions(&self.conditions)?;
+            let (program, streams) =
+                (compiler.take_program(condition.as_ref())?, settings.seed.streams(0, Purpose::Results));
+            tell(Answer {
+                roll: roll.into(),
+                label: None,
+                set: Vec::new(),
+                words: expr.in_words(),
+                is_yes_or_no: compiler.is_yes_or_no(&expr),
+                odds: question::odds_or_weights(&program, &compiler.resources, streams, view.exact)?,
+            })
+        })
+    }
+
+    fn compiler<'a>(&self, settings: &'a Settings) -> Compiler<'a> {
+        let mut compiler = settings.compiler(self.reader);
+        let files = self.parts.iter().filter(|part| part.is_on_disk).flat_map(|part| &part.source.path);
+        files.for_each(|file| compiler.documents.allow(file));
+        compiler
+    }
+
+    fn plan<'a>(&self, mut columns: Columns<'a>) -> Result<Columns<'a>> {
+        for Part { source, columns: fields, .. } in &self.parts {
+            fields.iter().try_for_each(|field| {
+                columns.add(field, source).map_err(|error| error.concerning(&field.key))
+            })?;
+        }
+        Ok(columns)
     }
 }
 
