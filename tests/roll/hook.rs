@@ -40,6 +40,25 @@ fn notation_gets_quotes() {
 }
 
 #[test]
+fn texts_keep_their_double_quotes() {
+    for expected in [
+        r#"roll d20 as n, 'if(@n==20, "crit", @n >= 10, "hit", "miss")' > out"#,
+        r#"roll 12d6 as p, '"hits: {@p cs>=5}"' --seed "a b""#,
+        r#"roll d6 as n, '"a {if(@n>3, "b; c", "d")}"' | sort"#,
+        r#"roll 'pick("d6","d8");3' "Dire wolf: 2d6""#,
+        r#"roll '3#pick("a","b")'"#,
+        r#"roll odds 'pick("e","f")=="e"'"#,
+        r#"roll sheet x='pick("a", "b")' --where '@x!="a"'"#,
+        r#"cd .. && roll 'pick("ls")' oops"#,
+        "roll '“a > b; c”' oops",
+        "roll 'pool(d8,d6)k1'",
+    ] {
+        assert_eq!(quoted(&expected.replace('\'', "")), expected);
+        assert_eq!(quoted(expected), expected);
+    }
+}
+
+#[test]
 fn the_shells_own_meanings_stand() {
     for line in [
         "roll d6; ls",
@@ -64,6 +83,14 @@ fn the_shells_own_meanings_stand() {
         "roll `echo d6;2`",
         "roll \"d6;2\"",
         "roll d6\\;2",
+        r#"roll "2d6 + 3" "Dire wolf: 2d6" "$dice""#,
+        r#"roll Wolf: "2d6" --set x="d6 + 1""#,
+        r#"roll 2d6 as t, "@t >= 7""#,
+        r#"roll d6 as n, "${rest}""#,
+        r#"roll d6=="$n" d6=="3""#,
+        r#"roll d6 as n, @n | awk -F, "{print}""#,
+        r#"roll d6 as n, @n 2>1"#,
+        r#"roll "if(d20>10, "$x", 0)""#,
         "roll Bob's: d6;2",
         "roll !!",
         "roll d6 -n !$",
@@ -95,6 +122,8 @@ fn marks_that_touch_dice_get_quotes_even_in_a_slip() {
         "roll 3d6'!!>='7 oops",
         "roll d20+STR'>='15 oops",
         "roll 12d6cs'>'5 oops",
+        "roll 7d10 as p, @p cs'>='6 oops",
+        "roll d6 as a, @a'>'@b oops",
         "roll oops+3d6'!!'>out oops",
         "cd .. && time roll 3d6'!!'",
         "echo a\nroll 3d6'!!'",

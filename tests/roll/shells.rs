@@ -94,6 +94,28 @@ fn fish_takes_notation_as_typed() {
 }
 
 #[test]
+fn names_pools_and_words_work_as_typed() {
+    for (name, settings) in [("bash", "who=Al"), ("zsh", "who=Al; setopt rc_quotes"), ("fish", "set who Al")]
+    {
+        let Some(mut shell) = Shell::start(name, settings) else { continue };
+        for line in [
+            r#"d20 as n, if(@n==20, "crit", @n>=10, "hit", "miss")"#,
+            r#"12d6 as p, "hits: {@p cs>=5}""#,
+            "7d10 as p, @p cs>=6 - @p cs=1",
+            "pool(d8,d6)k1",
+            r#"2#pick("a","b");3"#,
+            r#"pick("it's  $5!!", "`echo a` $(echo b) \\ > c; ${d6}")"#,
+            "pick(“a > b”, “c's; d”);9",
+        ] {
+            let expected = roll(&[line, "--seed", "1", "-n", "9"]);
+            assert_eq!(shell.enter(&format!("roll {line} --seed 1 -n 9 >out")), expected, "{name}: {line}");
+        }
+        assert_eq!(shell.enter(r#"roll pick("$who hits") >out"#), "Al hits\n", "{name}");
+        assert_eq!(shell.enter(r#"roll "2d1 + 3" "$who: 2d1" >out"#), "5\nAl: 2\n", "{name}");
+    }
+}
+
+#[test]
 fn vi_mode_keeps_working() {
     for (name, settings) in [("bash", "set -o vi"), ("zsh", "bindkey -v"), ("fish", "fish_vi_key_bindings")] {
         let Some(mut shell) = Shell::start(name, settings) else { continue };

@@ -2,7 +2,9 @@
 
 mod complete;
 mod quote;
+mod scan;
 mod slips;
+mod texts;
 mod words;
 
 use clap::CommandFactory;

@@ -9,6 +9,7 @@ use clap::Command;
 use dicemaster::Script;
 
 use super::slips::defused;
+use super::texts::with_texts_quoted;
 use super::words::{OPERATORS, Word, words};
 use crate::cli::arguments::{HELP, Role, roles};
 
@@ -16,15 +17,24 @@ use crate::cli::arguments::{HELP, Role, roles};
 const LONGEST_LINE: usize = 2048;
 
 pub fn quoted(grammar: &Command, line: &str) -> String {
+    let mut line = with_texts_quoted(line);
     let is_ours = line.trim_start_matches(' ').starts_with("roll ") && line.len() <= LONGEST_LINE;
-    let ends = if is_ours { possible_ends(line) } else { Vec::new() };
+    let ends = if is_ours { possible_ends(&line) } else { Vec::new() };
     let parts = ends.into_iter().rev().find_map(|end| parts_to_quote(grammar, &line[..end]));
-    let mut line = line.to_owned();
     for part in parts.unwrap_or_default().into_iter().rev() {
-        line.insert(part.end, '\'');
-        line.insert(part.start, '\'');
+        toggle_quote(&mut line, part.end, part.end);
+        toggle_quote(&mut line, part.start, part.start - 1);
     }
     defused(&line)
+}
+
+/// Puts a quote `at` a place, or takes away its `neighbour`: zsh can be set to read `''` as an apostrophe.
+fn toggle_quote(line: &mut String, at: usize, neighbour: usize) {
+    if line.as_bytes().get(neighbour) == Some(&b'\'') {
+        line.remove(neighbour);
+    } else {
+        line.insert(at, '\'');
+    }
 }
 
 /// Where the command might end, up to the first place where it surely does.
