@@ -17,18 +17,17 @@ Examples:
   roll table loot.md gems     a roll on one of your own tables
   roll                        the menu";
 
-const NOTATION: &str = "\
-Notation:
+const NOTATION: &str = r#"Notation:
   3d6  d%  4dF  d[1,1,2]  1~10    dice, Fate dice, listed faces, a range
   k3 or t3, km3, dl1, dh1         keep highest, lowest; drop lowest, highest
   e  !  !!                        explode once, again and again, into one die
-  r1  ro1  min2  max5             reroll until clear, once; clamp each die
+  r1  ro1  min2  ++1  **2         reroll until clear, once; change each die
   >>5  <<5  cs>=5                 keep dice at least 5, at most 5; count them
-  ++1  --1  **2  //2  %%2         arithmetic on each die
+  d6 as n, @n  pool(,)  "hit"     names, pools, words
   + - * / % ^  >=  &&  if(,,)     exact arithmetic; floor, min, max, sum…
   6#d20  d20;6  d20;6x10          6 lines; 6 on a line; 10 lines of 6
 
-Quote rolls that have ; < > ! * ( ) or # in them, or see `roll init --help`.";
+Quote rolls that have ; < > ! * ( ) " or # in them, or see `roll init --help`."#;
 
 const ODDS_EXAMPLES: &str = "\
 Examples:
