@@ -69,6 +69,10 @@ impl Tails {
     }
 }
 
+fn showing<W: Weight>(face: Number, count: u64) -> Group<W> {
+    Group { die: Distribution::certain(face), count }
+}
+
 /// The pool as it lands, before its steps.
 pub fn cases<W: Weight>(pool: &Pool, tails: &mut Tails, budget: &mut Budget) -> Solved<Cases<W>> {
     let (count, just) = (pool.count, |die, count| vec![Group { die, count }]);
@@ -86,8 +90,15 @@ pub fn cases<W: Weight>(pool: &Pool, tails: &mut Tails, budget: &mut Budget) -> 
         };
         let cut = die.outcomes.iter().rev().take_while(is_in_tail).count();
         let whole = die.total.pow(count);
-        if let Some((highest, weight)) = die.outcomes.last().filter(|_| cut > 0 && *tails != Tails::Kept) {
-            cases.push((weight.pow(count), just(Distribution::certain(*highest), count)));
+        if let [(lowest, low), .., (highest, high)] = &die.outcomes[..]
+            && cut > 0
+            && *tails != Tails::Kept
+        {
+            // The ends of a difference come when only some of the dice go all the way.
+            cases.extend((1..=count).map(|long| {
+                let groups = vec![showing(*highest, long), showing(*lowest, count - long)];
+                (high.pow(long).times(&low.pow(count - long)), groups)
+            }));
             die.outcomes.truncate(die.outcomes.len() - cut);
             *tails = Tails::Cut;
         }
@@ -126,11 +137,15 @@ pub fn cases<W: Weight>(pool: &Pool, tails: &mut Tails, budget: &mut Budget) -> 
             && is_past_the_mean
             && weight.share_of(&throw.total.pow(count + added + unneeded)) < Tails::CHANCE / 50.0;
         if is_in_tail && exploding.total.share_of(&throw.total) <= 0.7 {
-            let longest = count * (explosion.limit() + 1);
+            let longest = count * explosion.limit();
             let ends = exploding.outcomes.first().into_iter().chain(exploding.outcomes.iter().skip(1).last());
-            cases.extend(
-                ends.map(|(face, weight)| (weight.pow(longest), just(Distribution::certain(*face), longest))),
-            );
+            // The last die of such a chain may show anything.
+            cases.extend(ends.map(|(face, weight)| {
+                (
+                    weight.pow(longest).times(&throw.total.pow(count)),
+                    vec![showing(*face, longest), group(&throw, count)],
+                )
+            }));
             *tails = Tails::Cut;
             return Ok(cases);
         }

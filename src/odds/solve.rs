@@ -32,7 +32,14 @@ pub fn solve<W: Weight>(
     let (result, plan) =
         (&program.columns[program.last()], narrowed(as_one_plan(program, resources)?, resources));
     let mut solver = Solver::<W>::new(resources, budget);
-    let (mut distribution, mut kept) = passing(solver.distribution(&plan)?);
+    let mut all = solver.distribution(&plan)?;
+    if solver.tails == Tails::Cut
+        && !result.plan.is_text()
+        && let Ok(whole) = with_tails(&plan, resources)
+    {
+        (all, solver.tails) = (whole, Tails::Kept);
+    }
+    let (mut distribution, mut kept) = passing(all);
     if solver.tails == Tails::Cut && kept < RARE {
         solver = Solver { tails: Tails::Kept, ..Solver::new(resources, budget) };
         (distribution, kept) = passing(solver.distribution(&plan)?);
@@ -54,6 +61,12 @@ pub fn solve<W: Weight>(
         None => distribution,
     };
     Ok(Solution { distribution, texts: None, kept })
+}
+
+/// A result that only a long chain gives is missed by a cut. So tails are kept wherever that is quick.
+fn with_tails<W: Weight>(plan: &Plan, resources: &Resources) -> Solved<Distribution<W>> {
+    let mut budget = Budget::new(resources.limits.odds_work / 200);
+    Solver { tails: Tails::Kept, ..Solver::new(resources, &mut budget) }.distribution(plan)
 }
 
 /// The results that meet the condition, and their share of all.

@@ -158,3 +158,36 @@ fn odds_are_what_the_roller_gives_over_every_way_the_dice_can_fall() {
         }
     });
 }
+
+fn worked_out(roll: &str) -> Odds {
+    let odds = crate::Roll::parse(roll).unwrap().odds().unwrap();
+    assert_eq!(odds.method, Method::Exact, "{roll}");
+    odds
+}
+
+#[test]
+fn several_questions_of_exploding_dice_have_their_known_means() {
+    for (roll, mean) in [
+        ("5d10! as p, @p cs>=8 - @p cs=1", 10.0 / 9.0),
+        ("3d6! as p, @p - count(@p)", 9.0),
+        ("2d6!! as p, @p k1 + @p km1", 8.4),
+        ("3d6!! as p, @p cs>=7 + @p cs=1", 1.0),
+    ] {
+        assert!(is_close(worked_out(roll).mean, mean), "{roll}");
+    }
+}
+
+#[test]
+fn the_ends_stay_right_where_long_chains_are_left_out() {
+    for (roll, min, max) in [
+        ("10d10!!k5", 5, 10_050),
+        ("2d6!!k1==500", 0, 1),
+        ("2d6!! as p, @p k1 - @p km1", 0, 1205),
+        ("4d6!! as p, @p km2 - @p k2", -2410, 0),
+        ("3d6! as p, count(@p) + @p cs=1", 3, 606),
+        ("3d6! as p, @p cs=6 * @p cs=1", 0, 1800),
+    ] {
+        let odds = worked_out(roll);
+        assert_eq!((odds.min, odds.max), (min.into(), max.into()), "{roll}");
+    }
+}
