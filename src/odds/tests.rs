@@ -9,16 +9,20 @@ use crate::eval::Purpose;
 use crate::eval::Seed;
 use crate::question;
 use crate::syntax::parse_expression;
-use crate::testing::{check_rolls, seeded};
+use crate::testing::{check_rolls, enumerated_with, seeded, worded_rolls};
 
-fn both_ways(notation: &str) -> [Result<Odds>; 2] {
+fn compiled(notation: &str) -> Result<(Program, Resources)> {
     let context = Context::default();
     let mut compiler = Compiler::new(&context, Default::default(), Default::default(), None);
-    compiler.add_result(&parse_expression(notation, 0).unwrap(), None, true).unwrap();
-    let (program, resources) = (compiler.take_program(None).unwrap(), &compiler.resources);
+    compiler.add_result(&parse_expression(notation, 0)?, None, true)?;
+    Ok((compiler.take_program(None)?, compiler.resources))
+}
+
+fn both_ways(notation: &str) -> [Result<Odds>; 2] {
+    let (program, resources) = compiled(notation).unwrap();
     [
-        question::odds(&program, resources, Seed::new("").streams(0, Purpose::Results)),
-        weighed(&program, resources),
+        question::odds(&program, &resources, Seed::new("").streams(0, Purpose::Results)),
+        weighed(&program, &resources),
     ]
 }
 
@@ -157,6 +161,29 @@ fn odds_are_what_the_roller_gives_over_every_way_the_dice_can_fall() {
             }
         }
     });
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn the_odds_of_texts_are_what_the_roller_gives(roll in worded_rolls()) {
+        // The outermost names would be columns, which one plan does not roll.
+        let (program, resources) = compiled(&format!(r#"if(1,({roll}),"")"#)).unwrap();
+        let expected = enumerated_with(|dice| {
+            let plan = &program.columns[program.last()].plan;
+            let (batch, _) = crate::eval::once(plan, Default::default(), None, &resources, dice)?;
+            Ok(batch.texts.to_string(batch.columns[0].ids()[0]))
+        });
+        prop_assume!(expected.as_ref().is_ok_and(|expected| expected.unseen == 0.0));
+        let expected = expected.unwrap();
+        for Odds { texts, outcomes, .. } in both_ways(&roll).map(Result::unwrap) {
+            prop_assert_eq!(outcomes.len(), expected.chances.len());
+            for (text, outcome) in texts.unwrap().into_iter().zip(outcomes) {
+                prop_assert!(is_close(outcome.probability, expected.chance(text)));
+            }
+        }
+    }
 }
 
 fn worked_out(roll: &str) -> Odds {

@@ -15,14 +15,14 @@ const NEGLIGIBLE: f64 = 1e-12;
 
 /// A result's true chance is at least its chance here, and at most `unseen` more.
 #[derive(Debug, PartialEq)]
-pub struct Enumeration {
-    pub chances: BTreeMap<Number, f64>,
+pub struct Enumeration<T = Number> {
+    pub chances: BTreeMap<T, f64>,
     /// The chance of the ways that were not tried. An endless chain always leaves some.
     pub unseen: f64,
 }
 
-impl Enumeration {
-    pub fn chance(&self, result: Number) -> f64 {
+impl<T: Ord> Enumeration<T> {
+    pub fn chance(&self, result: T) -> f64 {
         self.chances.get(&result).copied().unwrap_or(0.0)
     }
 
@@ -32,8 +32,14 @@ impl Enumeration {
     }
 }
 
-/// Tries the likeliest ways first. It is an error if one of them fails.
 pub fn enumerated(plan: &Plan) -> Result<Enumeration> {
+    enumerated_with(|dice| roll_once(plan, dice))
+}
+
+/// Tries the likeliest ways first. It is an error if one of them fails.
+pub fn enumerated_with<T: Ord>(
+    roll: impl Fn(Scripted<&mut dyn FnMut(i64, i64) -> i64>) -> Result<T>,
+) -> Result<Enumeration<T>> {
     let mut chances = BTreeMap::new();
     // The first faces of the untried ways. The bits of positive floats sort as the floats do.
     let mut untried = BinaryHeap::from([(1f64.to_bits(), Vec::new())]);
@@ -46,7 +52,7 @@ pub fn enumerated(plan: &Plan) -> Result<Enumeration> {
             break;
         }
         let (_, mut faces) = untried.pop().unwrap();
-        let next_face = |low: i64, high: i64| {
+        let mut next_face = |low: i64, high: i64| {
             if thrown == faces.len() {
                 let face = generator.random_range(low..=high);
                 chance /= (high - low + 1) as f64;
@@ -57,7 +63,7 @@ pub fn enumerated(plan: &Plan) -> Result<Enumeration> {
             thrown += 1;
             faces[thrown - 1]
         };
-        let result = roll_once(plan, Scripted(next_face))?;
+        let result = roll(Scripted(&mut next_face))?;
         *chances.entry(result).or_default() += chance;
     }
     Ok(Enumeration { chances, unseen: untried.iter().map(|&(bits, _)| f64::from_bits(bits)).sum() })

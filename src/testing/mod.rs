@@ -1,9 +1,11 @@
 //! What the unit tests share.
 
 mod enumeration;
+mod named_rolls;
 mod rolls;
 
 pub use enumeration::*;
+pub use named_rolls::*;
 use proptest::test_runner::{Config, RngSeed};
 use rand_chacha::ChaCha8Rng;
 pub use rolls::*;

@@ -6,13 +6,18 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::TestRunner;
 
-use super::{Enumeration, enumerated, plan, seeded};
+use super::{Enumeration, enumerated, named_rolls, plan, seeded};
 use crate::diagnostic::Result;
 
 /// Checks a property of random rolls, given the enumeration of each.
 /// They may fail only by dividing by zero, and most must give a tight enumeration to compare with.
 pub fn check_rolls(cases: u32, property: impl Fn(&str, &Result<Enumeration>)) {
-    for (rolls, cases) in [(finite_rolls().boxed(), cases), (endless_rolls().boxed(), cases / 4)] {
+    let kinds = [
+        (finite_rolls().boxed(), cases),
+        (endless_rolls().boxed(), cases / 4),
+        (named_rolls().boxed(), cases),
+    ];
+    for (rolls, cases) in kinds {
         let compared = Cell::new(0);
         let outcome = TestRunner::new(seeded(cases)).run(&rolls, |roll| {
             let enumeration = plan(&roll).map(|plan| enumerated(&plan));
