@@ -6,9 +6,9 @@ use std::num::NonZeroUsize;
 use crate::compile::{Compiler, Context};
 use crate::diagnostic::{Reader, Result};
 use crate::eval::trace::Detail;
-use crate::eval::{Purpose, Seed};
+use crate::eval::{Batch, Purpose, Seed};
 use crate::number::Precision;
-use crate::output::Format;
+use crate::output::{Format, Records};
 use crate::pipeline::{Output, Pipeline, Threads};
 use crate::plan::{Program, Resources};
 
@@ -96,6 +96,23 @@ impl Settings {
             detail: self.show.then_some(detail),
             ..Pipeline::new(program, resources, self.seed.streams(number, Purpose::Results))
         }
+    }
+
+    /// Writes rows of text under their headings.
+    pub(crate) fn write_listing<const N: usize>(
+        &self,
+        headings: [&str; N],
+        rows: Vec<[String; N]>,
+        destination: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        let (rows, mut records) = (Batch::of_texts(rows), Records::of_texts(self.format, headings));
+        if self.is_aligned() {
+            records.align(&rows, true, false);
+        }
+        self.output(destination, |output| {
+            output
+                .with_page(|page| records.header(page).and_then(|()| records.write(&rows, 0..rows.len, page)))
+        })
     }
 
     pub(crate) fn output(

@@ -47,6 +47,14 @@ Examples:
   roll table notes.md weather -n 7     seven rolls on one of them
   roll table shop.csv -n 5 --unique    five different rows";
 
+const NAMES_EXAMPLES: &str = "\
+Examples:
+  roll 'shadowrun(12)'        a game
+  roll -f aria.roll bow       your own, from a line such as: bow = d20+5
+  roll names -f aria.roll     all that there are
+
+Those in roll/names.roll, in your configuration folder, need no -f.";
+
 const INIT_EXAMPLES: &str = "\
 Add one line to your shell's start-up file:
   eval \"$(roll init bash)\"    in ~/.bashrc
@@ -85,6 +93,9 @@ pub enum Command {
     /// Roll on a table in a Markdown, CSV, TSV or text file
     #[command(help_template = TEMPLATE, before_help = TABLE_EXAMPLES)]
     Table(TableFlags),
+    /// List the named rolls: your own, and the games
+    #[command(help_template = TEMPLATE, before_help = NAMES_EXAMPLES)]
+    Names(NamesFlags),
     /// Set up a shell: completions, and notation without quotes
     #[command(help_template = TEMPLATE, before_help = INIT_EXAMPLES)]
     Init(InitFlags),
@@ -107,8 +118,11 @@ pub struct RollFlags {
     #[arg(long, conflicts_with_all = ["times", "show", "total", "conditions", "sort", "format", "align"])]
     pub explain: bool,
     /// Open a prompt with history
-    #[arg(short, long, conflicts_with_all = ["rolls", "files", "explain"])]
+    #[arg(short, long, conflicts_with_all = ["rolls", "explain"])]
     pub interactive: bool,
+    /// With -i, add each line and its result to a file
+    #[arg(long, value_name = "FILE", requires = "interactive", conflicts_with_all = ["rolls", "explain"])]
+    pub log: Option<PathBuf>,
     #[command(flatten)]
     pub common: CommonFlags,
 }
@@ -148,6 +162,8 @@ pub struct SheetFlags {
     /// Leave out the line of column names
     #[arg(long)]
     pub no_header: bool,
+    #[command(flatten)]
+    pub definitions: DefinitionFlags,
     #[command(flatten)]
     pub common: CommonFlags,
 }
@@ -193,9 +209,20 @@ pub struct TableFlags {
     #[arg(long)]
     pub raw: bool,
     #[command(flatten)]
+    pub definitions: DefinitionFlags,
+    #[command(flatten)]
     pub run: RunFlags,
     #[command(flatten)]
     pub common: CommonFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct NamesFlags {
+    #[command(flatten)]
+    pub definitions: DefinitionFlags,
+    /// text, csv, tsv, markdown or json
+    #[arg(long, value_enum, ignore_case = true, hide_possible_values = true)]
+    pub format: Option<Format>,
 }
 
 #[derive(Debug, Args)]
@@ -224,6 +251,13 @@ pub struct ScriptFlags {
     /// Read a script: one line of rolls a line
     #[arg(short, long = "file", value_name = "FILE")]
     pub files: Vec<PathBuf>,
+}
+
+#[derive(Debug, Default, Args)]
+pub struct DefinitionFlags {
+    /// Read the named rolls of a script
+    #[arg(short = 'f', long = "file", value_name = "FILE")]
+    pub scripts: Vec<PathBuf>,
 }
 
 #[derive(Debug, Default, Args)]

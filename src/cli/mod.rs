@@ -5,6 +5,7 @@ mod flags;
 mod hook;
 mod manual;
 mod menu;
+mod names;
 pub mod notices;
 mod odds;
 mod prompt;
@@ -35,6 +36,7 @@ pub fn run() -> Result<()> {
         Some(Command::Odds(flags)) => odds::run(&flags),
         Some(Command::Sheet(flags)) => sheet::run(&flags),
         Some(Command::Table(flags)) => table::run(&flags),
+        Some(Command::Names(flags)) => names::run(&flags),
         Some(Command::Init(flags)) => print(&hook::run(&flags)),
         Some(Command::Man) => print(&manual::page()?),
     }

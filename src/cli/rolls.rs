@@ -10,7 +10,9 @@ use super::{menu, print, prompt};
 
 pub fn run(flags: &RollFlags) -> Result<()> {
     if flags.interactive {
-        return prompt::run(flags.settings()?, &flags.rows.conditions);
+        let mut settings = flags.settings()?;
+        flags.script.files.iter().try_for_each(|path| settings.context.add_definitions(path))?;
+        return prompt::run(settings, &flags.rows.conditions);
     }
     if flags.script.is_empty() && !flags.explain && io::stdin().is_terminal() {
         return menu::run(flags.settings()?, &flags.rows.conditions);

@@ -7,7 +7,7 @@ use anyhow::Result;
 use dicemaster::{ErrorKind, Format, Precision, Rounding, Seed, Settings};
 use etcetera::BaseStrategy;
 
-use super::flags::{CommonFlags, RowFlags, RunFlags};
+use super::flags::{CommonFlags, DefinitionFlags, RowFlags, RunFlags};
 use super::notices;
 
 /// Where the user keeps named rolls for every run.
@@ -57,6 +57,12 @@ impl CommonFlags {
             notices::say(format_args!("to replay: --seed {}", settings.seed));
         }
         Ok(outcome?)
+    }
+}
+
+impl DefinitionFlags {
+    pub fn apply(&self, settings: &mut Settings) -> Result<()> {
+        Ok(self.scripts.iter().try_for_each(|path| settings.context.add_definitions(path))?)
     }
 }
 

@@ -16,6 +16,7 @@ pub fn run(flags: &SheetFlags) -> Result<()> {
     }
     flags.rows.conditions.iter().for_each(|condition| sheet.add_condition(condition));
     let mut settings = flags.common.settings()?;
+    flags.definitions.apply(&mut settings)?;
     flags.run.apply(&mut settings);
     flags.rows.apply(&mut settings);
     flags.common.write(&settings, |stdout| match &flags.odds {

@@ -15,6 +15,7 @@ pub fn run(flags: &TableFlags) -> Result<()> {
         "--list and --check take a whole file; leave out the # and the name"
     );
     let mut settings = flags.common.settings()?;
+    flags.definitions.apply(&mut settings)?;
     flags.run.apply(&mut settings);
     if flags.list {
         let list = if flags.all { Tables::list_all } else { Tables::list };

@@ -2,11 +2,13 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::{Compiler, Context};
 use crate::diagnostic::{Error, Reader, Result, Source, Span};
+use crate::settings::Settings;
 use crate::syntax::tree::{Definition, Expr, Kind};
 use crate::syntax::{Origin, Outline, Words, outlines, parse_definition};
 
@@ -22,6 +24,18 @@ pub struct Name {
     pub comment: String,
     /// Where it is defined: a file, `built in` or `typed`.
     pub file: String,
+}
+
+impl Name {
+    /// Writes a line for each, with its comment and its file.
+    pub fn write_all(
+        names: &[Self],
+        settings: &Settings,
+        destination: &mut (dyn Write + Send),
+    ) -> Result<()> {
+        let rows = names.iter().map(|name| [&name.head, &name.comment, &name.file].map(String::clone));
+        settings.write_listing(["name", "comment", "file"], rows.collect(), destination)
+    }
 }
 
 /// The definitions of one text.

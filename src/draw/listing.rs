@@ -5,8 +5,6 @@ use std::io::Write;
 use super::Tables;
 use crate::compile::{Compiler, Style};
 use crate::diagnostic::{Errors, Result};
-use crate::eval::Batch;
-use crate::output::Records;
 use crate::settings::Settings;
 use crate::table::{Request, Shape, View};
 use crate::wording::joined;
@@ -63,18 +61,7 @@ impl Tables {
                 settings.warn(&format!("{count} lists among prose are left out; --list --all shows them"))
             }
         }
-        let (listing, mut records) = (
-            Batch::of_texts(listing),
-            Records::of_texts(settings.format, ["table", "die", "rows", "columns"]),
-        );
-        if settings.is_aligned() {
-            records.align(&listing, true, false);
-        }
-        settings.output(destination, |output| {
-            output.with_page(|page| {
-                records.header(page).and_then(|()| records.write(&listing, 0..listing.len, page))
-            })
-        })
+        settings.write_listing(["table", "die", "rows", "columns"], listing, destination)
     }
 
     /// Gives the number of tables, or one error that tells of every mistake in them.
