@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Compiler;
 use crate::diagnostic::{Place, Result};
 use crate::limits::{self, Limit};
-use crate::plan::{Part, Plan};
+use crate::plan::{Part, Plan, Rewording};
 use crate::syntax::template::{Piece, VERBATIM, pieces};
 use crate::syntax::{parse_expression, parse_term};
 
@@ -81,6 +81,10 @@ impl Compiler<'_> {
             },
         };
         if let Some(value) = value {
+            let value = match Rewording::take_article(&mut template.text) {
+                Some(article) => Plan::clone(&value).reworded(article).into(),
+                None => value,
+            };
             let before = std::mem::take(&mut template.text);
             template.parts.extend((!before.is_empty()).then(|| self.literal(&before)));
             template.parts.push(Part::Value(value));

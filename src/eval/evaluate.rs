@@ -87,7 +87,10 @@ impl<S: DiceSource> Roller<'_, S> {
             Node::Row(rows, die) => self.rows(rows, die, lanes)?.into(),
             Node::Entry(table, row) => self.entries(site, *table, row)?.into(),
             Node::Fill(parts) => self.fill(site, parts)?.into(),
-            Node::List { times, item, separator } => self.list(site, times, item, *separator)?.into(),
+            Node::List { times, item, separator, is_unique } => {
+                self.list(site, times, item, *separator, *is_unique)?.into()
+            }
+            Node::Reword(how, text) => self.reword(site, how, text)?.into(),
             Node::Fail(fault) => self.fail_all(site, *fault),
             Node::Chain(start, links) => {
                 links.iter().enumerate().try_fold(first(self, start)?, |left, (index, link)| {

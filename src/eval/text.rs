@@ -1,14 +1,23 @@
 //! What the nodes of text give: the number of a text for each lane.
 
+use foldhash::{HashMap, HashSet};
+
 use super::evaluate::Site;
 use super::groups::positions_by_index;
 use super::positions::positions;
 use super::{DiceSource, Lanes, Roller, Values};
 use crate::diagnostic::{Result, Span};
 use crate::limits::{self, Limit};
-use crate::number::Number;
-use crate::plan::{Entry, Part, Plan, Rows, WORK_A_PART, repeat_count};
+use crate::number::{Fault, Number};
+use crate::plan::{Entry, Node, Part, Plan, Rewording, Rows, WORK_A_PART, repeat_count};
 use crate::texts::{TextId, Texts, same_text};
+
+/// What each of the lists of a `unique` holds.
+#[derive(Default)]
+struct Drawn {
+    rows: HashSet<(u32, i32)>,
+    texts: HashSet<(u32, String)>,
+}
 
 /// One part of a template, for all the lanes.
 enum Filling {
@@ -71,12 +80,24 @@ impl<S: DiceSource> Roller<'_, S> {
     }
 
     pub(super) fn entries(&mut self, site: Site, table: usize, row: &Plan) -> Result<Vec<TextId>> {
+        self.entries_and_rows(site, table, row, |_| ())
+    }
+
+    /// `note` is told the rows that were drawn.
+    fn entries_and_rows(
+        &mut self,
+        site: Site,
+        table: usize,
+        row: &Plan,
+        note: impl FnOnce(&[i32]),
+    ) -> Result<Vec<TextId>> {
         let table = &self.resources.tables[table];
         let outside = self.subject.replace(&table.name);
         if self.links_followed > limits::NESTING {
             return Err(self.error(Span::default(), Limit::Links));
         }
         let (mut texts, mut unfilled, mut rows) = (self.indexes(row, site.lanes)?, Vec::new(), Vec::new());
+        note(&texts);
         for (text, position) in texts.iter_mut().zip(0u32..) {
             match table.rows.get(*text as usize) {
                 Some(Entry::Literal(literal)) => *text = *literal,
@@ -164,6 +185,69 @@ impl<S: DiceSource> Roller<'_, S> {
         }
     }
 
+    pub(super) fn reword(&mut self, site: Site, how: &Rewording, text: &Plan) -> Result<Vec<TextId>> {
+        self.work(site, WORK_A_PART)?;
+        let (texts, mut known, mut scratch) =
+            (self.indexes(text, site.lanes)?, HashMap::default(), String::new());
+        let reworded = |text| {
+            *known.entry(text).or_insert_with(|| {
+                let reworded = how.apply(self.texts.get(text, &mut scratch));
+                self.texts.add(&reworded)
+            })
+        };
+        let texts = texts.into_iter().map(reworded).collect();
+        if self.texts.bytes() > limits::HELD_BYTES {
+            Err(self.error(site.span, Limit::HeldText))
+        } else {
+            Ok(texts)
+        }
+    }
+
+    /// For each of the lists, draws until it gets a text, and a row of a table, that it has not got.
+    fn not_yet_drawn(
+        &mut self,
+        site: Site,
+        item: &Plan,
+        lists: &[u32],
+        drawn: &mut Drawn,
+    ) -> Result<Vec<TextId>> {
+        const MOST_TRIES: usize = 20_000;
+        let (mut found, mut open) = (vec![0; lists.len()], Vec::from_iter(0..lists.len() as u32));
+        for _ in 0..MOST_TRIES {
+            if open.is_empty() {
+                break;
+            }
+            let (mut rows, site) = (
+                Vec::new(),
+                Site { lanes: Lanes { rows: &site.lanes.rows_at(&open), ..site.lanes }, ..site },
+            );
+            self.work(site, WORK_A_PART)?;
+            let texts = match &item.node {
+                Node::Entry(table, row) => {
+                    self.entries_and_rows(site, *table, row, |drawn| rows.extend_from_slice(drawn))?
+                }
+                _ => self.indexes(item, site.lanes)?,
+            };
+            let mut tries = texts.into_iter().enumerate();
+            open.retain(|&position| {
+                let (list, (index, text)) = (lists[position as usize], tries.next().unwrap_or_default());
+                found[position as usize] = text;
+                let is_new_row = rows.get(index).is_none_or(|&row| drawn.rows.insert((list, row)));
+                !(is_new_row && drawn.texts.insert((list, self.texts.to_string(text))))
+            });
+        }
+        match open.is_empty() {
+            true => Ok(found),
+            false => Err(self.error(
+                site.span,
+                Fault::Impossible(&[
+                    "`unique` has run out of different results",
+                    "draw fewer, or add rows to the table",
+                ]),
+            )),
+        }
+    }
+
     /// Round by round, for the lanes that want more.
     pub(super) fn list(
         &mut self,
@@ -171,6 +255,7 @@ impl<S: DiceSource> Roller<'_, S> {
         times: &Plan,
         item: &Plan,
         separator: TextId,
+        is_unique: bool,
     ) -> Result<Vec<TextId>> {
         let (lanes, counts) = (site.lanes, self.values(times, site.lanes)?);
         let count = |(count, row)| {
@@ -178,6 +263,7 @@ impl<S: DiceSource> Roller<'_, S> {
         };
         let counts: Vec<u64> = counts.iter().zip(lanes.batch_rows()).map(count).collect();
         let (mut lists, mut wanting) = (vec![Vec::new(); lanes.len()], Vec::from_iter(0..lanes.len() as u32));
+        let mut drawn = is_unique.then(Drawn::default);
         for round in 0.. {
             wanting.retain(|&lane| counts[lane as usize] > round);
             if wanting.is_empty() {
@@ -188,7 +274,11 @@ impl<S: DiceSource> Roller<'_, S> {
             }
             let lanes = Lanes { rows: &lanes.rows_at(&wanting), ..lanes };
             self.work(Site { lanes, ..site }, WORK_A_PART)?;
-            for (&lane, text) in wanting.iter().zip(self.indexes(item, lanes)?) {
+            let texts = match &mut drawn {
+                Some(drawn) => self.not_yet_drawn(Site { lanes, ..site }, item, &wanting, drawn)?,
+                None => self.indexes(item, lanes)?,
+            };
+            for (&lane, text) in wanting.iter().zip(texts) {
                 lists[lane as usize].extend((round > 0).then_some(separator).into_iter().chain([text]));
             }
         }

@@ -10,12 +10,13 @@ use super::weight::Weight;
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::number::{Arithmetic, Number};
-use crate::plan::{Entry, Part, Plan, Rows, repeat_count};
+use crate::plan::{Entry, Part, Plan, Rewording, Rows, repeat_count};
 use crate::texts::{TextId, same_text};
 
 /// A piece is one of these, and then its number.
 const LITERAL: Number = Number::ZERO;
 const NUMBER: Number = Number::ONE;
+const CHARACTER: Number = Number::whole(3);
 const PLACE: Number = Number::whole(2);
 
 impl<W: Weight> Solver<'_, W> {
@@ -92,6 +93,20 @@ impl<W: Weight> Solver<'_, W> {
         })
     }
 
+    pub(super) fn reworded(&mut self, how: &Rewording, text: &Plan) -> Solved<Distribution<W>> {
+        let mut outcomes = self.distribution(text)?.outcomes;
+        for (text, _) in &mut outcomes {
+            // Its old pieces stay as places, which keep it in its order.
+            let places =
+                Vec::from_iter(self.tuples.tuple(*text).chunks_exact(2).flat_map(|piece| [PLACE, piece[1]]));
+            let spelled = how.apply(&self.spelled(*text)?);
+            let characters =
+                spelled.chars().flat_map(|character| [CHARACTER, Number::whole(u32::from(character).into())]);
+            *text = self.tuples.number(places.into_iter().chain(characters).collect(), self.budget)?;
+        }
+        Distribution::new(outcomes, self.budget)
+    }
+
     pub(super) fn text_position(&mut self, texts: &[Number]) -> Solved<Distribution<W>> {
         let texts = texts.iter().map(|&text| self.spelled(text)).collect::<Solved<Vec<_>>>()?;
         let position = texts[1..].iter().take_while(|key| !same_text(&texts[0], key)).count();
@@ -102,6 +117,9 @@ impl<W: Weight> Solver<'_, W> {
         let (mut spelled, mut scratch) = (String::new(), String::new());
         for piece in self.tuples.tuple(text).chunks_exact(2).filter(|piece| piece[0] != PLACE) {
             match piece[0] == LITERAL {
+                _ if piece[0] == CHARACTER => {
+                    spelled.extend(char::from_u32(i64::from_number(piece[1]) as u32))
+                }
                 true => {
                     spelled.push_str(self.resources.literals.get(i32::from_number(piece[1]), &mut scratch))
                 }

@@ -6,13 +6,13 @@ use super::expansion::Expansions;
 use super::names::Local;
 use super::pool_checks::{Compared, check_enough_dice};
 use super::{
-    Bounds, Cost, Estimate, Link, Node, Part, Plan, Recipe, Resources, Scope, check_distinct, constants,
+    Bounds, Cost, Estimate, Link, Node, Plan, Recipe, Resources, Rewording, Scope, check_distinct, constants,
     repeat_count,
 };
 use crate::diagnostic::{Error, Result, Span};
 use crate::number::{Arithmetic, Comparison, Fault, Function, Number, Operator, Rounding};
 use crate::syntax::distribution::Family;
-use crate::syntax::tree::{Aggregate, Definition, Expr, Infix, Kind, Term, TextPart};
+use crate::syntax::tree::{Aggregate, Definition, Expr, Infix, Kind, Term};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 #[error("`{0}` is text, and cannot be used as a number")]
@@ -26,6 +26,8 @@ pub trait Environment {
     /// A draw from the table that a link names.
     fn draw(&mut self, link: &str, span: Span) -> Result<Plan>;
     fn definition(&mut self, name: &str, span: Span) -> Result<Arc<Definition>>;
+    /// What reads a column of the row before, which is of the same kind as `first`.
+    fn previous(&mut self, name: &str, first: &Plan, span: Span) -> Result<Plan>;
 }
 
 /// The environment of a roll that refers to nothing.
@@ -43,6 +45,10 @@ impl Environment for Empty {
 
     fn draw(&mut self, _: &str, span: Span) -> Result<Plan> {
         Err(Error::plain("a link cannot stand here", "use dice").with_span(span))
+    }
+
+    fn previous(&mut self, _: &str, _: &Plan, span: Span) -> Result<Plan> {
+        Err(Error::plain("`prev` cannot stand here", "use dice").with_span(span))
     }
 
     fn definition(&mut self, _: &str, span: Span) -> Result<Arc<Definition>> {
@@ -159,12 +165,19 @@ impl<'a> Planner<'a> {
             Kind::Pool(terms) => self.join(terms, span),
             Kind::Modified(modified) => self.modified(modified, span),
             Kind::Ask(question, pool) => self.ask(*question, pool, span),
-            Kind::Text(parts) => {
-                let parts = parts.iter().map(|part| match part {
-                    TextPart::Literal(text) => Ok(Part::Literal(self.environment.resources().literal(text))),
-                    TextPart::Roll(term) => Ok(Part::Value(self.term(term)?.into())),
-                });
-                Ok(Plan::filled(parts.collect::<Result<_>>()?, span))
+            Kind::Text(parts) => self.text(parts, span),
+            Kind::Capital(text) => Ok(self.value(text)?.reworded(Rewording::Capital)),
+            Kind::Signed(number) => self.signed(number, span),
+            Kind::Unique(term) => self.unique(term, span),
+            Kind::Previous(name, first) => {
+                let first = self.value(first)?;
+                let branches = [self.environment.previous(name, &first, span)?, first];
+                let is_first = self.apply(
+                    Plan::row_number(),
+                    Operator::Compare(Comparison::Equal),
+                    Plan::constant(Number::ONE, span),
+                )?;
+                self.select(is_first, &branches, span, |_, branch| Ok(branch.clone()))
             }
             Kind::Weighted(options) => {
                 let chooser = self.choice(options.iter().map(|[_, weight]| weight), span)?;
@@ -284,7 +297,7 @@ impl<'a> Planner<'a> {
         plan.map_or(Bounds::ANY, |plan| plan.bounds)
     }
 
-    pub(super) fn apply(&mut self, left: Plan, operator: Operator, operand: Plan) -> Result<Plan> {
+    pub fn apply(&mut self, left: Plan, operator: Operator, operand: Plan) -> Result<Plan> {
         let span = left.span.to(operand.span);
         let decimal = !matches!(operator, Operator::Compare(_)) && (left.decimal || operand.decimal);
         match (left.to_constant(), operator, operand.to_constant()) {

@@ -18,6 +18,7 @@ mod random;
 pub mod sampler;
 mod scope;
 mod text;
+mod wording;
 
 pub use bounds::Bounds;
 pub use build::{Environment, Planner};
@@ -29,6 +30,7 @@ pub use questions::{Progress, steps};
 pub use random::{Randomness, Recipe};
 pub use scope::{Reads, Scope};
 pub use text::{Entries, Entry, Part, Rows, WORK_A_PART};
+pub use wording::Rewording;
 
 use std::sync::Arc;
 
@@ -119,7 +121,9 @@ pub enum Node {
         times: Box<Plan>,
         item: Arc<Plan>,
         separator: TextId,
+        is_unique: bool,
     },
+    Reword(Rewording, Box<Plan>),
 }
 
 #[derive(Clone, Debug)]
@@ -149,7 +153,7 @@ macro_rules! parts {
             Node::Select(first, rest) | Node::Steps { pool: first, operands: rest, .. } => {
                 [&$($mut)? **first].into_iter().chain(rest).collect()
             }
-            Node::Row(_, part) | Node::Entry(_, part) | Node::Ask(_, part) | Node::Used(part) => vec![part],
+            Node::Row(_, part) | Node::Entry(_, part) | Node::Ask(_, part) | Node::Used(part) | Node::Reword(_, part) => vec![part],
             Node::Let(binding, body) => vec![&$($mut)? binding.value, body],
             Node::List { times, item, .. } => vec![times, $open(item)],
             Node::Fill(parts) => parts

@@ -15,6 +15,8 @@ pub struct Program {
     /// Each may read those before it.
     pub columns: Vec<Column>,
     pub condition: Option<Condition>,
+    /// For `prev`: each column whose value goes on to the next row, and the column that gets it.
+    pub carried: Vec<(usize, usize)>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +37,8 @@ pub enum Stage {
     Early,
     /// Once a row has its number.
     Late,
+    /// Never: it is given by the row before.
+    Carried,
 }
 
 /// How `--show` lists the dice that were rolled since the last column that it listed.
@@ -89,6 +93,8 @@ pub struct Resources {
     /// For the numbers in texts.
     pub precision: Precision,
     pub limits: Limits,
+    /// Whether the output can hold a text of several lines.
+    pub keeps_lines: bool,
     /// How many names have been given inside rolls.
     pub locals: usize,
 }
@@ -104,6 +110,7 @@ impl Resources {
         if text.is_empty() && self.literals.end() > 0 {
             return 0;
         }
-        Arc::make_mut(&mut self.literals).add(&crate::wording::printable(text))
+        Arc::make_mut(&mut self.literals)
+            .add(&crate::wording::printable_but(text, if self.keeps_lines { &['\n'] } else { &[] }))
     }
 }

@@ -98,7 +98,7 @@ impl Scope {
         Some(Plan { span, ..variable.plan.clone() })
     }
 
-    pub(super) fn unset(&self, name: &str, only_set: bool, span: Span) -> Error {
+    pub fn unset(&self, name: &str, only_set: bool, span: Span) -> Error {
         if only_set {
             let fix = format!("a named roll sees only its parameters and --set; make @{name} a parameter");
             return Error::at(span, Unset(name.into(), fix));

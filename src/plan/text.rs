@@ -139,7 +139,8 @@ impl Plan {
     pub fn list(times: Self, item: Self, separator: TextId, span: Span) -> Self {
         let cost =
             times.cost + (item.cost + Cost::fixed(WORK_A_PART as f64)) * Estimate::counting(times.bounds);
-        let node = Node::List { times: times.into(), item: item.into_text().into(), separator };
+        let node =
+            Node::List { times: times.into(), item: item.into_text().into(), separator, is_unique: false };
         Self::text(node, span, Bounds::ANY_TEXT, cost)
     }
 

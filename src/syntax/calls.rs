@@ -27,9 +27,13 @@ pub enum Meaning {
     Pick,
     Pool,
     Ask(Question),
+    Capital,
+    Signed,
+    Unique,
+    Previous,
 }
 
-const NAMES: [(&str, Meaning); 27] = [
+const NAMES: [(&str, Meaning); 31] = [
     ("floor", Meaning::Function(Function::Round(Rounding::Down))),
     ("ceil", Meaning::Function(Function::Round(Rounding::Up))),
     ("ceiling", Meaning::Function(Function::Round(Rounding::Up))),
@@ -53,6 +57,10 @@ const NAMES: [(&str, Meaning); 27] = [
     ("largest_set", Meaning::Ask(Question::Match(Match::LargestSet))),
     ("sets", Meaning::Ask(Question::Match(Match::Sets))),
     ("longest_run", Meaning::Ask(Question::Match(Match::LongestRun))),
+    ("capital", Meaning::Capital),
+    ("signed", Meaning::Signed),
+    ("unique", Meaning::Unique),
+    ("prev", Meaning::Previous),
     ("pi", Meaning::Constant(consts::PI)),
     ("e", Meaning::Constant(consts::E)),
     ("true", Meaning::Constant(1.0)),
@@ -79,7 +87,10 @@ impl Meaning {
         match self {
             Self::Function(Function::Round(Rounding::Nearest)) => "(x) or round(x, places)",
             Self::Function(Function::Angle(function)) if function.arguments == 2 => "(y, x)",
-            Self::Constant(_) | Self::Function(_) => "(x)",
+            Self::Constant(_) | Self::Function(_) | Self::Signed => "(x)",
+            Self::Capital => "(text)",
+            Self::Unique => "(2#[[Table]])",
+            Self::Previous => "(@column, value for the first row)",
             Self::Aggregate(_) | Self::Pool => "(a, b, …), where N#a stands for N arguments",
             Self::If => "(condition, value if so, …, value if none)",
             Self::Pick => "(a, b, …)",
@@ -116,6 +127,10 @@ impl<'a> Grammar<'a> {
                 let (rest, terms) = self.arguments(rest, Self::term)?;
                 (rest, (!terms.is_empty()).then_some(Kind::Aggregate(aggregate, terms)))
             }
+            Meaning::Unique => {
+                let (rest, terms) = self.arguments(rest, |inner, input| inner.repeated(input, |_| true))?;
+                (rest, <[Term; 1]>::try_from(terms).ok().map(|[term]| Kind::Unique(term.into())))
+            }
             Meaning::Pool => {
                 let (rest, terms) = self.arguments(rest, Self::term)?;
                 let kind = (!terms.is_empty()).then_some(Kind::Pool(terms)).ok_or_else(misused)?;
@@ -139,6 +154,14 @@ impl<'a> Grammar<'a> {
             | (Meaning::Function(function @ Function::Round(Rounding::Nearest)), 2) => {
                 Some(Kind::Call(function, arguments))
             }
+            (Meaning::Capital, 1) => arguments.into_iter().next().map(|text| Kind::Capital(text.into())),
+            (Meaning::Signed, 1) => arguments.into_iter().next().map(|number| Kind::Signed(number.into())),
+            (Meaning::Previous, _) => match <[Expr; 2]>::try_from(arguments).ok()? {
+                [Expr { kind: Kind::Variable { name, .. }, .. }, first] => {
+                    Some(Kind::Previous(name, first.into()))
+                }
+                _ => None,
+            },
             (Meaning::Pick, 1..) => Some(Kind::Pick(arguments)),
             (Meaning::Ask(question), 1) => {
                 arguments.into_iter().next().map(|pool| Kind::Ask(question, pool.into()))

@@ -123,6 +123,10 @@ impl Display for Expr {
                 });
                 (&name[..], joined(each, ", "))
             }
+            Kind::Capital(text) => (Meaning::Capital.name(), text.to_string()),
+            Kind::Signed(number) => (Meaning::Signed.name(), number.to_string()),
+            Kind::Unique(term) => (Meaning::Unique.name(), term.to_string()),
+            Kind::Previous(name, first) => (Meaning::Previous.name(), format!("@{name}, {first}")),
             Kind::Pick(options) => (Meaning::Pick.name(), joined(options, ", ")),
             Kind::Pool(terms) => (Meaning::Pool.name(), joined(terms, ", ")),
             Kind::Ask(question, pool) => (Meaning::Ask(*question).name(), pool.to_string()),

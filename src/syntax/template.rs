@@ -23,7 +23,10 @@ pub enum Piece<'a> {
 
 /// Whether a string of a sheet is text rather than notation.
 pub fn is_template(text: &str, words: &dyn Words) -> bool {
-    (text.contains('{') || text.contains("[[")) && !(text.contains(QUOTES) && is_expression_in(text, words))
+    // A function of a link, such as `capital([[Colour]])`, has no quotes to tell it by.
+    let may_be_notation =
+        text.contains(QUOTES) || (text.contains("[[") && text.contains('(') && text.ends_with(')'));
+    (text.contains('{') || text.contains("[[")) && !(may_be_notation && is_expression_in(text, words))
 }
 
 pub fn pieces<'a>(text: &'a str, words: &dyn Words) -> Vec<Piece<'a>> {
@@ -45,7 +48,7 @@ pub fn pieces<'a>(text: &'a str, words: &dyn Words) -> Vec<Piece<'a>> {
 }
 
 /// The `{…}` or `[[…]]` that `text` starts with, and its length.
-pub(super) fn blank<'a>(text: &'a str, words: &dyn Words) -> Option<(Piece<'a>, usize)> {
+pub fn blank<'a>(text: &'a str, words: &dyn Words) -> Option<(Piece<'a>, usize)> {
     if let Some((target, len)) = link(text) {
         return Some((Piece::Link { target, written: &text[..len] }, len));
     }
@@ -82,7 +85,26 @@ pub(super) fn is_meant_as_roll(text: &str, words: &dyn Words) -> bool {
     mentions_dice(text)
         || text.contains('@')
         || is_roll(text)
+        || text.contains("([[")
+        || split_name(text).is_some_and(|(roll, _)| is_roll(roll))
         || text.split_once('#').is_some_and(|(_, each)| is_roll(each.trim()))
+}
+
+/// The two sides of `ROLL as NAME`, with nothing after the name.
+pub fn split_name(text: &str) -> Option<(&str, &str)> {
+    let (roll, name) = text.rsplit_once(" as ")?;
+    let name = name.trim().trim_start_matches('@');
+    (!name.is_empty() && name.chars().all(super::is_name_character)).then_some((roll.trim(), name))
+}
+
+/// The notation for a code span of Obsidian's Dice Roller, such as `dice: 2d6`.
+pub fn dice_roller(code: &str) -> Option<String> {
+    /// These only say how Obsidian shows the result.
+    const LOOKS: [&str; 5] = ["nodice", "form", "noform", "render", "norender"];
+    let ("dice" | "dice+" | "dice-" | "dice-mod", roll) = code.trim().split_once(':')? else { return None };
+    let roll =
+        crate::wording::joined(roll.split('|').map(str::trim).filter(|part| !LOOKS.contains(part)), "|");
+    Some(roll.split_once("]]|").map(|(table, column)| format!("{table}/{column}]]")).unwrap_or(roll))
 }
 
 /// What the link that `text` starts with names, and its length.

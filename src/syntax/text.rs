@@ -53,9 +53,8 @@ impl<'a> Grammar<'a> {
             consumed(inside, inside.trim_start_matches(|c| !matches!(c, '{' | '}') && !QUOTES.contains(&c)));
         // Quotes inside braces follow a bracket or an operator.
         let has_text = inside[start.len()..].starts_with(QUOTES) && start.contains(['(', '=', ',', '#']);
-        if !has_text
-            && !(inside[start.len()..].starts_with('}') && is_meant_as_roll(start.trim(), self.words))
-        {
+        let is_roll = || inside[start.len()..].starts_with('}') && is_meant_as_roll(start.trim(), self.words);
+        if !has_text && !is_roll() {
             return Ok(None);
         }
         let inner = Self { in_arguments: false, ..self.deeper(input)? };

@@ -65,6 +65,11 @@ pub enum Kind {
     Modified(Box<Modified>),
     Ask(Question, Box<Expr>),
     Text(Vec<TextPart>),
+    Capital(Box<Expr>),
+    Signed(Box<Expr>),
+    Unique(Box<Term>),
+    /// `prev(@name, first)`
+    Previous(String, Box<Expr>),
     /// A named roll, in lower case.
     Use(String, Vec<Argument>),
 }
@@ -209,9 +214,12 @@ impl Expr {
             Kind::Number { .. } | Kind::Link(_) => Ok(()),
             Kind::Variable { default, .. } => default.as_deref().into_iter().try_for_each(visit),
             Kind::Dice(dice) => dice.operands.iter().try_for_each(visit),
-            Kind::Group(inner) | Kind::Negative(inner) | Kind::Ask(_, inner) => {
-                once(&**inner).try_for_each(visit)
-            }
+            Kind::Group(inner)
+            | Kind::Negative(inner)
+            | Kind::Ask(_, inner)
+            | Kind::Capital(inner)
+            | Kind::Signed(inner)
+            | Kind::Previous(_, inner) => once(&**inner).try_for_each(visit),
             Kind::Chain(first, rest) => {
                 once(&**first).chain(rest.iter().map(|link| &link.1)).try_for_each(visit)
             }
@@ -220,6 +228,7 @@ impl Expr {
                 bindings.iter().map(|binding| &binding.value).chain([&**body]).try_for_each(visit)
             }
             Kind::Use(_, arguments) => arguments.iter().map(|argument| &argument.value).try_for_each(visit),
+            Kind::Unique(term) => term.parts().try_for_each(visit),
             Kind::Modified(modified) => once(&modified.pool).chain(&modified.operands).try_for_each(visit),
             Kind::Text(parts) => {
                 let rolls = parts

@@ -55,6 +55,12 @@ impl Expr {
                 format!("{}, else {}", joined(cases, ", else "), noun(default))
             }
             Kind::Use(..) => format!("roll {self}"),
+            Kind::Capital(text) => format!("{}, give it a capital letter", text.in_words()),
+            Kind::Signed(number) => format!("{}, write it with its sign", number.in_words()),
+            Kind::Unique(term) => format!("list {}, without repeats", term_in_words(term)),
+            Kind::Previous(name, first) => {
+                format!("take @{name} from the row before, or at first {}", noun(first))
+            }
             Kind::Pick(options) => format!("pick {}", joined(options.iter().map(noun), " or ")),
             Kind::Let(bindings, body) => {
                 let named = bindings

@@ -92,6 +92,11 @@ impl Shape {
         }
     }
 
+    /// Every row and every column but the keys, for a sheet that goes through them all.
+    pub fn in_order(&self) -> Result<View<'_>> {
+        self.view(Chances::Even, (0..self.names.len()).filter(|&column| !self.is_key(column)).collect())
+    }
+
     /// One view for each column of keys, with all the results that it brings up.
     pub fn every_view(&self) -> Result<Vec<View<'_>>> {
         let by_key =

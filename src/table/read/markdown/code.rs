@@ -1,25 +1,14 @@
 //! What a code span in an entry stands for.
 
 use crate::syntax::NoWords;
-use crate::syntax::template::{Piece, VERBATIM, pieces};
+use crate::syntax::template::{Piece, VERBATIM, dice_roller, pieces};
 
 /// Obsidian's Dice Roller writes `dice: 2d6`. In any other span, dice and links are only shown.
 pub fn in_entry(code: &str) -> String {
-    match code.trim().split_once(':') {
-        Some(("dice" | "dice+" | "dice-" | "dice-mod", roll)) => as_roll(roll),
-        _ => as_written(code),
-    }
-}
-
-fn as_roll(roll: &str) -> String {
-    /// These only say how Obsidian shows the result.
-    const LOOKS: [&str; 5] = ["nodice", "form", "noform", "render", "norender"];
-    let parts: Vec<_> = roll.split('|').map(str::trim).filter(|part| !LOOKS.contains(part)).collect();
-    let roll = parts.join("|");
-    match roll.split_once("]]|") {
-        Some((table, column)) => format!("{{{table}/{column}]]}}"),
-        None if pieces(&roll, &NoWords).contains(&Piece::BareDice(&roll)) => roll,
-        None => format!("{{{roll}}}"),
+    match dice_roller(code) {
+        Some(roll) if pieces(&roll, &NoWords).contains(&Piece::BareDice(&roll)) => roll,
+        Some(roll) => format!("{{{roll}}}"),
+        None => as_written(code),
     }
 }
 
