@@ -141,7 +141,7 @@ pub enum Limit {
     #[error("the text of one result may be at most {} MiB long", TEXT_BYTES >> 20)]
     #[diagnostic(help("use fewer draws or links"))]
     Text,
-    #[error("--sort and --where can hold at most {} results at once", thousands(HELD_RESULTS))]
+    #[error("--sort, --unique and --where can hold at most {} results at once", thousands(HELD_RESULTS))]
     #[diagnostic(help("use shorter rows, or pipe a column into `sort -rn`"))]
     Held,
     #[error("the text and the shown dice that are held at once may take at most {} MiB", HELD_BYTES >> 20)]

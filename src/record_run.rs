@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use crate::diagnostic::{Error, Result};
+use crate::limits::{self, Limit};
 use crate::output::{Format, RecordWriter, Records};
 use crate::pipeline::{Pipeline, Sort};
 use crate::settings::Settings;
@@ -24,6 +25,9 @@ impl RecordRun<'_> {
             .filter(|_| settings.sort)
             .map(|&(_, column)| Sort { column, group: self.rows });
         self.pipeline.sort = self.pipeline.sort.or(by_first_field);
+        if self.pipeline.unique.is_some() && self.rows > limits::HELD_RESULTS {
+            return Err(Error::new(Limit::Held));
+        }
         self.pipeline.check().map_err(Error::new)?;
         let fields = self.fields.iter().map(|(name, column)| (&**name, *column, columns[*column].precision));
         let mut records = Records::new(settings.format, fields, settings.show.then_some(columns.len()));

@@ -22,6 +22,8 @@ pub struct Settings {
     pub context: Context,
     /// How many times to roll.
     pub times: u64,
+    /// A roll for that number, which then takes its place.
+    pub rolled_times: Option<String>,
     /// The format of the output.
     pub format: Format,
     /// How results are rounded.
@@ -51,6 +53,7 @@ impl Settings {
             seed,
             context: Context::default(),
             times: 1,
+            rolled_times: None,
             format: Format::default(),
             precision: Precision::default(),
             show: false,
@@ -81,7 +84,9 @@ impl Settings {
     }
 
     pub(crate) fn compiler(&self, reader: Reader) -> Compiler<'_> {
-        Compiler::new(&self.context, reader, self.precision, self.warning)
+        let mut compiler = Compiler::new(&self.context, reader, self.precision, self.warning);
+        compiler.resources.keeps_lines = matches!(self.format, Format::Json | Format::Csv);
+        compiler
     }
 
     /// For the run's roll of this number.

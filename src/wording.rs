@@ -6,8 +6,15 @@ use std::fmt::Display;
 /// Text that stays text on one line of a terminal: tabs and line breaks become spaces, and
 /// other control characters, the ones that reorder a line included, become `�`.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    printable_but(text, &[])
+}
+
+/// The same, but these characters stay.
+pub fn printable_but<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
+    let is_unsafe = |c: char| {
+        (c.is_control() && !kept.contains(&c))
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
     // Without an early exit, this vectorises.
     let is_plain = text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
     if is_plain || !text.contains(is_unsafe) {

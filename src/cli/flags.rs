@@ -41,6 +41,11 @@ Examples:
   roll sheet npc.yaml -n 10 --set level=3
   roll sheet -n 16 nat=2d20kh1 'hit=@nat+4>=18' 'damage=@hit*(d6+2)' --total";
 
+const FILL_EXAMPLES: &str = "\
+Examples:
+  roll fill tavern.md >> tonight.md    the note itself is never changed
+  echo '{2d6} rats' | roll fill -      from stdin";
+
 const TABLE_EXAMPLES: &str = "\
 Examples:
   roll table notes.md --list           the tables in a file
@@ -93,6 +98,9 @@ pub enum Command {
     /// Roll on a table in a Markdown, CSV, TSV or text file
     #[command(help_template = TEMPLATE, before_help = TABLE_EXAMPLES)]
     Table(TableFlags),
+    /// Print a note with its {rolls} filled in
+    #[command(help_template = TEMPLATE, before_help = FILL_EXAMPLES)]
+    Fill(FillFlags),
     /// List the named rolls: your own, and the games
     #[command(help_template = TEMPLATE, before_help = NAMES_EXAMPLES)]
     Names(NamesFlags),
@@ -149,7 +157,7 @@ pub struct OddsFlags {
 
 #[derive(Debug, Args)]
 pub struct SheetFlags {
-    /// YAML files (- is stdin), and columns as NAME=ROLL
+    /// YAML files (- is stdin), a table to start with, and columns as NAME=ROLL
     #[arg(value_name = "FILE|NAME=ROLL", required = true, value_hint = clap::ValueHint::FilePath)]
     pub parts: Vec<PathBuf>,
     #[command(flatten)]
@@ -157,13 +165,32 @@ pub struct SheetFlags {
     #[command(flatten)]
     pub rows: RowFlags,
     /// Give the odds of a roll over the columns: '@hp'
-    #[arg(long, value_name = "ROLL", allow_hyphen_values = true, conflicts_with_all = ["times", "show", "total", "no_header"])]
+    #[arg(long, value_name = "ROLL", allow_hyphen_values = true, conflicts_with_all = ["times", "show", "total", "no_header", "sort", "unique"])]
     pub odds: Option<String>,
+    /// Sort by a column: numbers from high to low, text from A to Z
+    #[arg(long, value_name = "COLUMN")]
+    pub sort: Option<String>,
+    /// Reroll a row whose value in this column has come up
+    #[arg(long, value_name = "COLUMN")]
+    pub unique: Option<String>,
     /// Leave out the line of column names
     #[arg(long)]
     pub no_header: bool,
     #[command(flatten)]
     pub definitions: DefinitionFlags,
+    #[command(flatten)]
+    pub common: CommonFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct FillFlags {
+    /// The note (- is stdin)
+    #[arg(conflicts_with_all = ["show", "format", "align"])]
+    pub note: PathBuf,
+    #[command(flatten)]
+    pub definitions: DefinitionFlags,
+    #[command(flatten)]
+    pub run: RunFlags,
     #[command(flatten)]
     pub common: CommonFlags,
 }
@@ -262,9 +289,9 @@ pub struct DefinitionFlags {
 
 #[derive(Debug, Default, Args)]
 pub struct RunFlags {
-    /// Roll N times
+    /// Roll N times; N may be a roll
     #[arg(short = 'n', long, value_name = "N")]
-    pub times: Option<u64>,
+    pub times: Option<String>,
     /// Show the dice behind each result
     #[arg(short = 'v', long)]
     pub show: bool,

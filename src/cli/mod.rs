@@ -1,6 +1,7 @@
 //! The command line: flags, one file a command, and the terminal.
 
 mod arguments;
+mod fill;
 mod flags;
 mod hook;
 mod manual;
@@ -36,6 +37,7 @@ pub fn run() -> Result<()> {
         Some(Command::Odds(flags)) => odds::run(&flags),
         Some(Command::Sheet(flags)) => sheet::run(&flags),
         Some(Command::Table(flags)) => table::run(&flags),
+        Some(Command::Fill(flags)) => fill::run(&flags),
         Some(Command::Names(flags)) => names::run(&flags),
         Some(Command::Init(flags)) => print(&hook::run(&flags)),
         Some(Command::Man) => print(&manual::page()?),

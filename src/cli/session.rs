@@ -68,7 +68,9 @@ impl DefinitionFlags {
 
 impl RunFlags {
     pub fn apply(&self, settings: &mut Settings) {
-        (settings.times, settings.show) = (self.times.unwrap_or(1), self.show);
+        let number = self.times.as_deref().and_then(|times| times.parse().ok());
+        settings.rolled_times = self.times.clone().filter(|_| number.is_none());
+        (settings.times, settings.show) = (number.unwrap_or(1), self.show);
     }
 }
 

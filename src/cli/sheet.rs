@@ -7,7 +7,7 @@ use super::flags::SheetFlags;
 
 pub fn run(flags: &SheetFlags) -> Result<()> {
     let mut sheet = Sheet::default();
-    sheet.header = !flags.no_header;
+    (sheet.header, sheet.sort, sheet.unique) = (!flags.no_header, flags.sort.clone(), flags.unique.clone());
     for part in &flags.parts {
         match part.to_str().filter(|text| text.contains('=') && !part.exists()) {
             Some(pair) => sheet.add_column(pair)?,

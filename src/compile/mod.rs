@@ -4,20 +4,27 @@
 //! the tables that they name. So everything is checked before anything is rolled.
 
 mod again;
+mod cells;
 mod context;
 mod definitions;
 mod documents;
 mod links;
+mod previous;
 mod tables;
 mod template;
 mod vault;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use rand_chacha::ChaCha8Rng;
+
 pub use again::Again;
+pub use cells::rows_asked_about;
 pub use context::Context;
 pub use definitions::{Definitions, File, Name};
 use documents::Documents;
+pub use previous::Previous;
 pub use template::Style;
 
 use crate::diagnostic::{Error, Place, Reader, Result, Source, Span};
@@ -28,8 +35,9 @@ use crate::number::{Function, Operator, Precision, Rounding};
 use crate::output::shown;
 use crate::plan::{
     Bounds, Column, Condition, Cost, Environment, Keeping, NameProblem, Plan, Planner, Program, Resources,
-    Scope, Shown, Slot, Stage, check_distinct,
+    Scope, Shown, Slot, Stage, check_distinct, repeat_count,
 };
+use crate::settings::Settings;
 use crate::syntax::tree::{Aggregate, Definition, Expr, Kind};
 use crate::syntax::{parse_expression_in, parse_value};
 
@@ -45,6 +53,10 @@ pub struct Compiler<'a> {
     warnings: usize,
     /// Whether it tells of every link that stays a link.
     pub lists_links: bool,
+    /// The names that keep the row that they drew.
+    pub asked_rows: BTreeSet<String>,
+    /// Only a sheet that is rolled has any.
+    pub previous: Option<Previous>,
 }
 
 impl Environment for Compiler<'_> {
@@ -58,6 +70,10 @@ impl Environment for Compiler<'_> {
 
     fn definition(&mut self, name: &str, span: Span) -> Result<Arc<Definition>> {
         self.parsed_definition(name, span)
+    }
+
+    fn previous(&mut self, name: &str, first: &Plan, span: Span) -> Result<Plan> {
+        self.carry(name, first, span)
     }
 
     fn draw(&mut self, link: &str, span: Span) -> Result<Plan> {
@@ -88,6 +104,8 @@ impl<'a> Compiler<'a> {
             warning,
             warnings: 0,
             lists_links: false,
+            asked_rows: BTreeSet::new(),
+            previous: None,
         }
     }
 
@@ -157,6 +175,34 @@ impl<'a> Compiler<'a> {
             .map_err(|error| self.misspelled(error))
     }
 
+    pub fn parse_times(&mut self, notation: &str) -> Result<Expr> {
+        self.parse_typed(&Source::typed(notation).into(), 0).map_err(|error| error.concerning("-n"))
+    }
+
+    /// How many times the run is to roll.
+    pub fn times(&mut self, settings: &Settings) -> Result<u64> {
+        let Some(notation) = &settings.rolled_times else { return Ok(settings.times) };
+        let expr = self.parse_times(notation)?;
+        self.count(&expr, || settings.seed.streams(0, Purpose::Layout).at(3))
+            .map_err(|error| error.concerning("-n"))
+    }
+
+    /// A number of repeats, rows or columns, which is rolled now if it must be.
+    pub fn count(&mut self, expr: &Expr, stream: impl FnOnce() -> ChaCha8Rng) -> Result<u64> {
+        let plan = self.plan_with(|planner| planner.number(expr))?;
+        self.scope.reads = Default::default();
+        let count = match plan.to_constant() {
+            Some(count) => count,
+            None => eval::once(&plan, Keeping::default(), None, &self.resources, stream())
+                .map_err(Error::refused)?
+                .0
+                .columns[0]
+                .values
+                .get(0),
+        };
+        repeat_count(count).map_err(|fault| self.locate(Error::at(expr.span, fault)))
+    }
+
     /// Parses notation that was cut out of a file.
     pub fn parse_excerpt(&mut self, notation: &str, place: &Place) -> Result<Expr> {
         let span = self.resources.sources.add_excerpt(notation, place)?;
@@ -211,8 +257,11 @@ impl<'a> Compiler<'a> {
             _ => (&[][..], expr),
         };
         check_distinct(bindings).map_err(|error| self.locate(error))?;
+        if !bindings.is_empty() {
+            self.asked_rows = rows_asked_about(self.resources.sources.text(expr.span));
+        }
         for binding in bindings {
-            let (plan, index) = (self.plan(&binding.value)?, self.columns.len());
+            let (plan, index) = (self.plan_named(&binding.name, &binding.value)?, self.columns.len());
             let read = self.add_column(None, plan, None);
             self.columns[index].keeping.name = Some(binding.span);
             self.define(&binding.name, read, Stage::Early);
@@ -221,8 +270,11 @@ impl<'a> Compiler<'a> {
         self.add_column(None, plan, Some(Shown::Roll(expr.span)));
         let cost: Cost = self.columns[self.scope.fixed_columns..].iter().map(|column| column.plan.cost).sum();
         cost.check(self.resources.limits).map_err(|limit| self.locate(Error::at(expr.span, limit)))?;
-        let is_used =
-            |name: &str| self.scope.is_used(name) || condition.is_some_and(|condition| condition.uses(name));
+        let is_used = |name: &str| {
+            self.scope.is_used(name)
+                || self.asked_rows.contains(name)
+                || condition.is_some_and(|condition| condition.uses(name))
+        };
         match bindings.iter().find(|binding| !is_used(&binding.name)) {
             Some(unused) => {
                 Err(self.locate(Error::at(unused.span, NameProblem::Unused(unused.name.clone()))))
@@ -297,7 +349,11 @@ impl<'a> Compiler<'a> {
             column.keeping.dice = self.scope.is_asked_about(Slot::Column(index));
         }
         let variables = self.columns[..self.scope.fixed_columns].to_vec();
-        Ok(Program { columns: std::mem::replace(&mut self.columns, variables), condition })
+        Ok(Program {
+            columns: std::mem::replace(&mut self.columns, variables),
+            condition,
+            carried: Vec::new(),
+        })
     }
 
     /// Runs `compile`, and then forgets the names that it defined.

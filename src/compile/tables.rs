@@ -127,8 +127,12 @@ impl Compiler<'_> {
 
     /// A draw from the table that a link names.
     pub(super) fn rolled_link(&mut self, link: &str, place: &Place) -> Result<Arc<Plan>> {
+        self.target(link, place).map(|target| self.linked(target, place))
+    }
+
+    pub(super) fn target(&mut self, link: &str, place: &Place) -> Result<Target> {
         match self.destination(link, place)? {
-            (_, Destination::Table(target, _)) => Ok(self.linked(target, place)),
+            (_, Destination::Table(target, _)) => Ok(target),
             (_, Destination::Unclear(error)) => Err(error),
             (from, Destination::Nothing) => {
                 Err(place.error(link, DeadLink(link.into(), self.documents.advice(link, from))))
@@ -198,7 +202,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn with_view<T>(
+    pub(super) fn with_view<T>(
         &mut self,
         target: &Target,
         compile: impl FnOnce(&mut Self, &View) -> Result<T>,

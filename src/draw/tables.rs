@@ -18,10 +18,10 @@ use crate::{question, sweep};
 /// The random tables in a note, a spreadsheet, a page, a Foundry export or plain text.
 #[derive(Debug)]
 pub struct Tables {
-    pub(super) document: Arc<Document>,
+    pub(crate) document: Arc<Document>,
     pub(super) header: Option<bool>,
     is_on_disk: bool,
-    reader: Reader,
+    pub(crate) reader: Reader,
 }
 
 impl Tables {
@@ -124,6 +124,7 @@ impl Tables {
         destination: &mut (dyn Write + Send),
     ) -> Result<()> {
         let (mut compiler, document) = self.compiler(settings)?;
+        let settings = &Settings { times: compiler.times(settings)?, ..settings.clone() };
         let request = self.request(draw);
         let shape =
             compiler.shape_for(document, self.document.find(draw.table.as_deref())?, Some(request))?;

@@ -2,6 +2,7 @@
 //! of grids and of records do the rest, the same way for all.
 
 mod buffer;
+mod copies;
 mod digits;
 mod format;
 mod grid;
@@ -14,6 +15,7 @@ pub mod shown;
 mod slots;
 
 pub use buffer::Buffer;
+pub use copies::{CopyWriter, Form};
 pub use format::Format;
 use format::{Dialect, Frame};
 pub use grid::{Grid, GridWriter, Label};

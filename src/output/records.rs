@@ -33,6 +33,7 @@ struct Field {
     is_right_aligned: bool,
     /// Whether it is text that is written as it is.
     is_raw: bool,
+    is_dice: bool,
     ready: Option<ReadyCells>,
 }
 
@@ -57,6 +58,7 @@ impl Records {
             slot: Slot::new(0, after),
             is_right_aligned: false,
             is_raw: format == Format::Json && dice == Some(column),
+            is_dice: dice == Some(column),
             ready: None,
         };
         Self { format, dialect, open, fields: fields.into_iter().zip(gaps).map(field).collect() }
@@ -231,11 +233,16 @@ impl Totals {
     /// It has no rows if nothing was added.
     fn row(&mut self, records: &Records) -> Result<Batch> {
         let (mut texts, mut columns) = (Texts::default(), Vec::new());
+        let mut label = "total";
         for (field, total) in records.fields.iter().zip(&mut self.0) {
             columns.resize(columns.len().max(field.column + 1), Column::default());
             columns[field.column] = match total {
                 Some(total) => Column::numbers(vec![total.take()?]),
-                None => Column::texts(vec![texts.add(if field.is_raw { "{}" } else { "" })]),
+                None => Column::texts(vec![texts.add(match (field.is_raw, field.is_dice) {
+                    (true, _) => "{}",
+                    (_, true) => "",
+                    _ => std::mem::take(&mut label),
+                })]),
             };
         }
         Ok(Batch { len: usize::from(!columns.is_empty()), columns, texts: texts.into(), ..Batch::default() })

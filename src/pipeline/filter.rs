@@ -26,25 +26,29 @@ pub struct Tested {
     pub kept: Batch,
     pub tried: u64,
     /// How many tries came after the last that was kept.
-    misses: u64,
+    pub misses: u64,
     pub work_a_try: u64,
 }
 
 /// The tries since the last row that was kept.
 #[derive(Default)]
-struct Misses {
+pub(super) struct Misses {
     count: u64,
     work: u64,
 }
 
 impl Misses {
+    pub fn are_too_many(&self, most_work: u64) -> bool {
+        self.work > most_work
+    }
+
     /// Gives the rows that were kept, or a fault if the search has gone on for too long.
-    fn add(&mut self, Tested { mut kept, tried, misses, work_a_try }: Tested, most_work: u64) -> Batch {
+    pub fn add(&mut self, Tested { mut kept, tried, misses, work_a_try }: Tested, most_work: u64) -> Batch {
         if misses < tried {
             *self = Self::default();
         }
         (self.count, self.work) = (self.count + misses, self.work + WORK_A_BATCH + misses * work_a_try);
-        if self.work > most_work {
+        if self.are_too_many(most_work) {
             let error = if self.count > 1 {
                 Error::new(NeverMet(self.count, most_work))
             } else {
@@ -106,18 +110,13 @@ impl<'a> Pipeline<'a> {
         })
     }
 
-    /// For a condition that needs the number that the row would have.
-    pub(super) fn filtered_one_by_one(self, condition: &'a Condition) -> Cursor<'a> {
-        let (mut candidates, mut misses, mut tried, mut kept) = (self.early_rows(0), Misses::default(), 0, 0);
-        Cursor::new(move || {
-            let candidate = self.roll_late(candidates.gather(1, 1), kept, tried);
-            let batch = misses.add(self.test(condition, candidate, tried, kept), self.resources.limits.work);
-            (tried, kept) = (tried + 1, kept + batch.len as u64);
-            batch
-        })
-    }
-
-    fn test(self, condition: &'a Condition, mut candidates: Batch, first_try: u64, first_row: u64) -> Tested {
+    pub(super) fn test(
+        self,
+        condition: &'a Condition,
+        mut candidates: Batch,
+        first_try: u64,
+        first_row: u64,
+    ) -> Tested {
         let (width, last) = (self.width as usize, self.program.last());
         let mut rows = Batch {
             len: candidates.len / width,

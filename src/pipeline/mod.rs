@@ -6,6 +6,7 @@
 mod ahead;
 mod cursor;
 mod filter;
+mod in_order;
 mod sort;
 mod threads;
 
@@ -32,13 +33,15 @@ pub struct Pipeline<'a> {
     /// So many rows of the program make one row of a grid, which the condition judges whole.
     pub width: u64,
     pub sort: Option<Sort>,
+    /// A row is rolled again if its value in this column has come up.
+    pub unique: Option<usize>,
     /// With this, the batches end in a column that describes the dice.
     pub detail: Option<Detail>,
 }
 
 impl<'a> Pipeline<'a> {
     pub fn new(program: &'a Program, resources: &'a Resources, streams: Streams) -> Self {
-        Self { program, resources, streams, width: 1, sort: None, detail: None }
+        Self { program, resources, streams, width: 1, sort: None, unique: None, detail: None }
     }
 
     /// Refuses to hold more results at once than the limit allows.
@@ -70,7 +73,7 @@ impl<'a> Pipeline<'a> {
             self.sort.map(|sort| sort.group).or(from_start.group()).filter(|_| from_start.group().is_some());
         let job = Job {
             rows,
-            group: group.filter(|_| self.program.condition.is_none()),
+            group: group.filter(|_| self.program.condition.is_none() && !self.is_in_order()),
             batch: self.schedule(self.program.cost(Stage::Early)).full,
             cost,
             bytes_a_row: from_start.bytes_a_row(),
@@ -90,7 +93,7 @@ impl<'a> Pipeline<'a> {
         'a: 's,
     {
         let rows = match &self.program.condition {
-            Some(condition) if condition.stage == Stage::Late => self.filtered_one_by_one(condition),
+            _ if self.is_in_order() => self.one_by_one(),
             Some(condition) => self.with_late_columns(0, |_| self.filtered(condition, helpers)),
             None => self.with_late_columns(first, |first| self.early_rows(first)),
         };

@@ -15,10 +15,10 @@ pub struct Sort {
 
 impl Pipeline<'_> {
     pub(super) fn sorted<'s>(self, mut unsorted: Cursor<'s>, sort: Sort) -> Cursor<'s> {
-        let schedule = match self.program.condition {
+        let schedule = match self.program.condition.is_some() || self.is_in_order() {
             // A later group could take long to meet the condition, and may never be asked for.
-            Some(_) => Schedule { full: 1 },
-            None => self.schedule(self.program.total_cost() * Estimate::exactly(sort.group as f64)),
+            true => Schedule { full: 1 },
+            false => self.schedule(self.program.total_cost() * Estimate::exactly(sort.group as f64)),
         };
         Cursor::scheduled(schedule, 0, move |groups| {
             sort.apply(unsorted.gather(groups.end - groups.start, sort.group))

@@ -136,7 +136,14 @@ impl Script {
             Variables::Rolled => settings.roll_variables(&mut compiler)?,
             Variables::Kept => compiler.keep_variables()?,
         }
-        Ok(Run { condition: compiler.parse_conditions(&self.conditions)?, compiler, settings, sources })
+        let times = if matches!(variables, Variables::Rolled) { compiler.times(settings)? } else { 1 };
+        Ok(Run {
+            times,
+            condition: compiler.parse_conditions(&self.conditions)?,
+            compiler,
+            settings,
+            sources,
+        })
     }
 }
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use crate::compile::{Compiler, File};
 use crate::diagnostic::{Error, Result, Source, Span};
-use crate::eval::{self, Purpose};
+use crate::eval::Purpose;
 use crate::limits::{self, Limit};
 use crate::output::{Format, Grid, GridWriter, Label};
 use crate::pipeline::{Output, Pipeline, Sort};
-use crate::plan::{Program, Resources, repeat_count};
+use crate::plan::{Program, Resources};
 use crate::settings::Settings;
 use crate::syntax::parse_line;
 use crate::syntax::tree::{Expr, LaidOut};
@@ -30,6 +30,7 @@ pub struct Run<'a> {
     /// Each source, its definitions, and where it starts in the source map.
     pub sources: Vec<(&'a Source, Arc<File>, usize)>,
     pub condition: Option<Expr>,
+    pub times: u64,
 }
 
 pub fn is_one_typed_line(source: &Source) -> bool {
@@ -93,19 +94,12 @@ impl Run<'_> {
 
     fn count(&mut self, roll: &ScriptRoll, stream: u64, expr: &Option<Expr>) -> Result<u64> {
         let Some(expr) = expr else { return Ok(1) };
-        let plan = self.compiler.plan_with(|planner| planner.number(expr))?;
-        let rolled = || {
-            let stream = self.settings.seed.streams(roll.number, Purpose::Layout).at(stream);
-            let rolled = eval::once(&plan, Default::default(), None, &self.compiler.resources, stream);
-            Ok(rolled.map_err(Error::refused)?.0.columns[0].values.get(0))
-        };
-        repeat_count(plan.to_constant().map_or_else(rolled, Result::Ok)?)
-            .map_err(|fault| Error::at(expr.span, fault))
+        self.compiler.count(expr, || self.settings.seed.streams(roll.number, Purpose::Layout).at(stream))
     }
 
     fn lay_out<'r>(&mut self, roll: &ScriptRoll<'r>) -> Result<(Program, Grid<'r>)> {
         let LaidOut { times, expr, columns, rows } = roll.laid_out;
-        let times = self.count(roll, 0, times)?.saturating_mul(self.settings.times);
+        let times = self.count(roll, 0, times)?.saturating_mul(self.times);
         let (columns, rows) = (self.count(roll, 1, columns)?, self.count(roll, 2, rows)?);
         let (grids, rows) = if rows == 1 { (1, times) } else { (times, rows) };
         let program = self.program(expr, columns)?;

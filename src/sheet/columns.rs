@@ -1,6 +1,6 @@
 //! Plans each column of a sheet, with those before it in scope.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::formats::{Interpreter, Meaning};
@@ -10,8 +10,8 @@ use crate::diagnostic::{Error, Place, Result, Source, Span};
 use crate::number::{Precision, Rounding};
 use crate::plan::{Column, Cost, Keeping, Plan, Shown, Stage};
 use crate::syntax::tree::{Expr, Kind};
-use crate::syntax::variable_name;
-use crate::wording::nearest;
+use crate::syntax::{parse_expression, variable_name};
+use crate::wording::{joined, nearest, suggestion};
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
 enum Problem {
@@ -32,7 +32,7 @@ pub struct Columns<'a> {
     pub printed: Vec<(String, usize)>,
     /// The variables that were set from outside.
     set: BTreeSet<String>,
-    names: BTreeSet<String>,
+    names: BTreeMap<String, usize>,
     cost: Cost,
 }
 
@@ -43,31 +43,57 @@ impl<'a> Columns<'a> {
         if !compiler.scope.has("row") {
             compiler.define("row", row, stage);
         }
-        Self { compiler, printed: Vec::new(), set, names: BTreeSet::new(), cost: Cost::default() }
+        Self { compiler, printed: Vec::new(), set, names: BTreeMap::new(), cost: Cost::default() }
     }
 
     pub fn add(&mut self, field: &Field, source: &Arc<Source>) -> Result<()> {
         let (place, name) =
             (Place { source: source.clone(), offset: field.offset }, variable_name(&field.key));
-        if !self.names.insert(name.clone()) {
-            return Err(place.error(&field.key, Problem::Twice));
-        }
         let mut meaning = Interpreter { source, compiler: &mut self.compiler }.meaning(&field.node)?;
-        if self.set.contains(&name) && !meaning.uses(&name) {
+        if self.is_set(&name) && !meaning.uses(&name) {
             meaning = Meaning::Notation(variable(&name), None);
         }
         let (plan, precision) = self.plan(meaning, &field.key, &place)?;
+        self.push(&field.key, !field.key.starts_with('_'), plan, precision, &place)
+    }
+
+    /// Whether `--set` replaces the column.
+    pub fn is_set(&self, name: &str) -> bool {
+        self.set.contains(name)
+    }
+
+    /// The index of the column that an option names.
+    pub fn find(&self, option: &str, name: &str) -> Result<usize> {
+        self.names.get(&variable_name(name.trim_start_matches('@'))).copied().ok_or_else(|| {
+            let names = || self.names.keys().map(String::as_str);
+            let fix = suggestion(name, names(), format!("name one of these: {}", joined(names(), ", ")));
+            Error::plain(format!("{option}: there is no column `{name}`"), fix)
+        })
+    }
+
+    /// Adds the plan that was made last.
+    pub fn push(
+        &mut self,
+        key: &str,
+        is_printed: bool,
+        plan: Plan,
+        precision: Precision,
+        place: &Place,
+    ) -> Result<()> {
+        let name = variable_name(key);
+        if self.names.insert(name.clone(), self.compiler.columns().len()).is_some() {
+            return Err(place.error(key, Problem::Twice));
+        }
         self.cost = self.cost + plan.cost;
         Cost::of_work(self.cost.work)
             .check(self.compiler.resources.limits)
-            .map_err(|limit| place.error(&field.key, limit))?;
+            .map_err(|limit| place.error(key, limit))?;
 
-        let (is_printed, stage) =
-            (!field.key.starts_with('_'), std::mem::take(&mut self.compiler.scope.reads).stage());
-        self.printed.extend(is_printed.then(|| (field.key.clone(), self.compiler.columns().len())));
-        let shown = Some(Shown::Dice(field.key.clone()));
+        let stage = std::mem::take(&mut self.compiler.scope.reads).stage();
+        self.printed.extend(is_printed.then(|| (key.into(), self.compiler.columns().len())));
+        let shown = Some(Shown::Dice(key.into()));
         let read = self.compiler.push_column(Column {
-            name: Some(field.key.clone()),
+            name: Some(key.into()),
             plan,
             precision,
             stage,
@@ -92,6 +118,14 @@ impl<'a> Columns<'a> {
             Meaning::Notation(expr, Some(places)) => {
                 Ok((compiler.plan(&expr)?, Precision::fixed(places, Rounding::Nearest)?))
             }
+            Meaning::Text(ref texts, None)
+                if let [(link, place)] = &texts[..]
+                    && is_link(link)
+                    && compiler.asked_rows.contains(&variable_name(name)) =>
+            {
+                let link = compiler.parse_excerpt(link.trim(), place)?;
+                Ok((compiler.plan_named(name, &link)?, precision))
+            }
             Meaning::Text(texts, weights) => {
                 let span = compiler.resources.sources.add_excerpt(name, place)?;
                 let template = |(text, place): &(String, Place)| {
@@ -115,8 +149,9 @@ impl<'a> Columns<'a> {
             return Err(Error::new(Problem::AllHidden));
         }
         // An unused variable with nearly a column's name was meant to replace that column.
-        let is_unused = |name: &&String| !self.names.contains(*name) && !self.compiler.scope.is_used(name);
-        let columns = || self.names.iter().map(String::as_str).filter(|name| name.len() > 2);
+        let is_unused =
+            |name: &&String| !self.names.contains_key(*name) && !self.compiler.scope.is_used(name);
+        let columns = || self.names.keys().map(String::as_str).filter(|name| name.len() > 2);
         let slip = self.set.iter().filter(is_unused).find_map(|name| Some((name, nearest(name, columns())?)));
         slip.map_or(Ok(()), |(name, column)| {
             Err(Error::new(Problem::UnusedVariable(name.clone(), column.into())))
@@ -135,6 +170,10 @@ impl Meaning {
     }
 }
 
-fn variable(name: &str) -> Expr {
+pub fn variable(name: &str) -> Expr {
     Expr { kind: Kind::Variable { source: None, name: name.into(), default: None }, span: Span::default() }
+}
+
+fn is_link(text: &str) -> bool {
+    parse_expression(text, 0).is_ok_and(|expr| matches!(expr.kind, Kind::Link(_)))
 }

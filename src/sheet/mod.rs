@@ -2,6 +2,7 @@
 
 mod columns;
 mod formats;
+mod start;
 mod yaml;
 
 use std::io::Write;
@@ -11,16 +12,19 @@ use std::sync::Arc;
 use columns::Columns;
 use yaml::{Field, Node, Value};
 
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Previous, rows_asked_about};
 use crate::diagnostic::{Error, Result, Span};
 use crate::diagnostic::{Reader, Source};
+use crate::draw::Tables;
 use crate::eval::Purpose;
 use crate::number::Fault;
 use crate::output::odds::{Answer, OddsView};
-use crate::plan::{Plan, Stage};
+use crate::pipeline::{Pipeline, Sort};
+use crate::plan::{Plan, Program, Stage};
 use crate::record_run::RecordRun;
 use crate::settings::Settings;
 use crate::syntax::distribution::Format;
+use crate::syntax::tree::Kind;
 use crate::wording::nearest;
 use crate::{question, sweep};
 
@@ -56,6 +60,12 @@ const DEPENDS_ON_ROW: Fault = Fault::Impossible(&[
 pub struct Sheet {
     /// Whether a line of names comes first.
     pub header: bool,
+    /// The column to sort by: numbers from high to low, and text from A to Z.
+    pub sort: Option<String>,
+    /// The column in which no value may come up twice.
+    pub unique: Option<String>,
+    /// The file that the sheet starts with, and the name of its table.
+    table: Option<(Tables, Option<String>)>,
     parts: Vec<Part>,
     conditions: Vec<Arc<Source>>,
     reader: Reader,
@@ -71,15 +81,43 @@ struct Part {
 
 impl Default for Sheet {
     fn default() -> Self {
-        Self { header: true, parts: Vec::new(), conditions: Vec::new(), reader: Reader::default() }
+        Self {
+            header: true,
+            sort: None,
+            unique: None,
+            table: None,
+            parts: Vec::new(),
+            conditions: Vec::new(),
+            reader: Reader::default(),
+        }
     }
 }
 
 impl Sheet {
     /// Adds the columns of a YAML file. `-` is standard input.
+    ///
+    /// A table's file, or `FILE#NAME`, starts the sheet instead: its columns come first, and each of
+    /// its rows is rolled `settings.times` times.
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
-        let source = self.reader.open(path)?;
-        self.add_yaml(source.into(), true)
+        let ends_in = |endings: &[&str]| {
+            path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+        };
+        let names_a_table = !path.exists() && path.to_string_lossy().contains('#');
+        if !names_a_table && !ends_in(&["md", "markdown", "csv", "tsv", "xlsx", "ods", "html", "htm", "db"]) {
+            let source = self.reader.open(path)?;
+            // A `.txt` may hold a sheet or a list.
+            let is_list = ends_in(&["txt"]) && !source.text.contains(':');
+            if !is_list {
+                return self.add_yaml(source.into(), true);
+            }
+        }
+        if self.table.replace(Tables::find(path, None)?).is_some() {
+            return Err(Error::plain(
+                "a sheet can start with only one table",
+                "link to the other, as in 'm=[[file#Name]]'",
+            ));
+        }
+        Ok(())
     }
 
     /// Adds the columns of a YAML text. Its links reach only what the context supplies.
@@ -124,15 +162,50 @@ impl Sheet {
 
     /// Rolls `settings.times` rows and writes them. If any column is refused, nothing is written.
     pub fn write(&self, settings: &Settings, destination: &mut (dyn Write + Send)) -> Result<()> {
-        let mut compiler = self.compiler(settings);
-        settings.roll_variables(&mut compiler)?;
-        let mut columns = self.plan(Columns::new(compiler, Plan::row_number(), Stage::Late))?;
-        let condition = columns.compiler.parse_conditions(&self.conditions)?;
-        let program = columns.compiler.take_program(condition.as_ref())?;
-        columns.check()?;
-        let pipeline = settings.pipeline(&program, &columns.compiler.resources, 0);
-        RecordRun { pipeline, fields: columns.printed, rows: settings.times, header: self.header }
-            .write(settings, destination)
+        // A column that `prev` names may come later, so whether it is whole is known only in the end.
+        for are_whole in [true, false] {
+            let mut compiler = self.compiler(settings);
+            settings.roll_variables(&mut compiler)?;
+            compiler.previous = Some(Previous::new(are_whole));
+            let mut columns = Columns::new(compiler, Plan::row_number(), Stage::Late);
+            let rows = self.start(&mut columns, settings)?;
+            let mut columns = self.plan(columns)?;
+            let condition = columns.compiler.parse_conditions(&self.conditions)?;
+            if let Some(condition) = condition
+                .as_ref()
+                .filter(|condition| condition.contains(&|kind| matches!(kind, Kind::Previous(..))))
+            {
+                let error = Error::plain(
+                    "--where cannot use `prev` itself",
+                    "put it in a hidden column, such as _before=prev(@temp, 12), and use that",
+                );
+                return Err(columns.compiler.locate(error.with_span(condition.span)));
+            }
+            let Some(carried) = columns.compiler.carried_columns()? else { continue };
+            let program = Program { carried, ..columns.compiler.take_program(condition.as_ref())? };
+            columns.check()?;
+            let column = |option, name: &Option<String>| {
+                name.as_deref().map(|name| columns.find(option, name)).transpose()
+            };
+            let (sort, unique) = (
+                column("--sort", &self.sort)?.map(|column| Sort { column, group: rows }),
+                column("--unique", &self.unique)?,
+            );
+            let pipeline =
+                Pipeline { sort, unique, ..settings.pipeline(&program, &columns.compiler.resources, 0) };
+            return RecordRun { pipeline, fields: columns.printed, rows, header: self.header }
+                .write(settings, destination);
+        }
+        Ok(())
+    }
+
+    /// Adds the columns of the table, if there is one, and gives the number of rows.
+    fn start(&self, columns: &mut Columns, settings: &Settings) -> Result<u64> {
+        let Some((tables, name)) = &self.table else { return columns.compiler.times(settings) };
+        columns.compiler.documents.allow(tables.document.path());
+        let document = columns.compiler.documents.add(tables.document.clone());
+        let shape = columns.compiler.shape(document, tables.document.find(name.as_deref())?)?;
+        columns.start_with(&shape.in_order()?, settings)
     }
 
     /// Writes the odds of a roll over the columns, such as `@hp`, among the rows that meet the conditions.
@@ -143,10 +216,17 @@ impl Sheet {
         view: OddsView,
         destination: &mut (dyn Write + Send),
     ) -> Result<()> {
+        if self.table.is_some() || self.unique.is_some() {
+            return Err(Error::plain(
+                "these rows differ from one another, so they have no one set of odds",
+                "leave out the table or --unique, and give a row's values with --set",
+            ));
+        }
         let source = Arc::new(Source::typed(roll));
         sweep::write_odds(settings, view, destination, |settings, tell| {
             let mut compiler = self.compiler(settings);
             compiler.keep_variables()?;
+            compiler.asked_rows.extend(rows_asked_about(roll));
             let Columns { mut compiler, .. } =
                 self.plan(Columns::new(compiler, Plan::failing(DEPENDS_ON_ROW), Stage::Early))?;
             let expr = compiler.parse_typed(&source, 0).map_err(|error| error.concerning("--odds"))?;
@@ -169,6 +249,8 @@ impl Sheet {
         let mut compiler = settings.compiler(self.reader);
         let files = self.parts.iter().filter(|part| part.is_on_disk).flat_map(|part| &part.source.path);
         files.for_each(|file| compiler.documents.allow(file));
+        let sources = self.parts.iter().map(|part| &part.source).chain(&self.conditions);
+        compiler.asked_rows = sources.flat_map(|source| rows_asked_about(&source.text)).collect();
         compiler
     }
 

@@ -24,7 +24,7 @@ impl Dialect for Delimited {
     fn escape(&self, text: &str, out: &mut Buffer) {
         // Where the decimal mark is a comma, spreadsheets split CSV at semicolons.
         let needs_quotes = match self.0 {
-            "," => text.bytes().fold(false, |found, byte| found | matches!(byte, b',' | b';' | b'"')),
+            "," => text.bytes().fold(false, |found, byte| found | matches!(byte, b',' | b';' | b'"' | b'\n')),
             _ => text.starts_with('"'),
         };
         let guard = if is_formula(text) { "'" } else { "" };

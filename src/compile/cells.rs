@@ -1,0 +1,91 @@
+//! The cells of one row of a table, each as a variable of its own.
+
+use std::collections::BTreeSet;
+
+use super::{Again, Compiler, Style};
+use crate::diagnostic::{Result, Span};
+use crate::plan::{Part, Plan};
+use crate::syntax::tree::{Expr, Kind};
+use crate::syntax::{is_name_character, parse_expression, variable_name};
+use crate::table::View;
+
+/// Whether a cell is a plain number, or a roll with dice in it. `1-2` and `F` are text.
+fn is_number(cell: &str) -> bool {
+    let is_plain = |expr: &Expr| match &expr.kind {
+        Kind::Negative(inner) => matches!(inner.kind, Kind::Number { .. }),
+        kind => matches!(kind, Kind::Number { .. }),
+    };
+    let is_roll = |expr: Expr| {
+        expr.contains(&|kind| matches!(kind, Kind::Dice(_)))
+            && !expr.contains(&|kind| matches!(kind, Kind::Text(_) | Kind::Link(_)))
+    };
+    // A room may be called F4, and a shelf 007.
+    let is_code = cell.starts_with(['f', 'F', 'W']) || matches!(cell.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    cell.contains(|c: char| c.is_ascii_digit() || c == '%')
+        && !is_code
+        && !cell.contains('[')
+        && parse_expression(cell, 0).is_ok_and(|expr| is_plain(&expr) || is_roll(expr))
+}
+
+/// The names whose rows a text asks about, as `@m.hp` does.
+pub fn rows_asked_about(text: &str) -> BTreeSet<String> {
+    let name = |after: &str| {
+        let (name, rest) = after.split_at(after.find(|c| !is_name_character(c))?);
+        rest.strip_prefix('.')?.starts_with(is_name_character).then(|| variable_name(name))
+    };
+    text.split('@').skip(1).filter_map(name).collect()
+}
+
+impl Compiler<'_> {
+    /// The cell of a column in the row that `row` gives: a number if all of them are, and else text.
+    pub fn cell(&mut self, view: &View, column: usize, row: &Plan) -> Result<Plan> {
+        let rows = Vec::from_iter(0..view.len());
+        if !rows.iter().all(|&row| is_number(view.cell(row, column))) {
+            let entries = self.entries(view, &[column], Style::Entry)?;
+            self.finish_links()?;
+            return Ok(self.entry(entries, row.clone(), &Again::default(), &[]));
+        }
+        let exprs = rows.into_iter().map(|row| self.parse_excerpt(view.cell(row, column), &view.place(row)));
+        let exprs = exprs.collect::<Result<Vec<_>>>()?;
+        self.plan_with(|planner| {
+            planner.select(row.clone(), &exprs, Span::default(), |planner, expr| planner.number(expr))
+        })
+    }
+
+    /// The plan for a value that gets a name. If it is a link whose row is asked about, that row is
+    /// drawn once, and each cell of it is `@name.column`.
+    pub fn plan_named(&mut self, name: &str, expr: &Expr) -> Result<Plan> {
+        match &expr.kind {
+            Kind::Link(link) if self.asked_rows.contains(&variable_name(name)) => {
+                self.keep_row(name, link, expr.span)
+            }
+            _ => self.plan(expr),
+        }
+    }
+
+    fn keep_row(&mut self, name: &str, link: &str, span: Span) -> Result<Plan> {
+        let place = self.resources.sources.place(span);
+        let target = self.target(link, &place)?;
+        self.with_view(&target, |compiler, view| {
+            let row = compiler.picker(view, target.dice.as_deref().map(|dice| (dice, &place)))?.into_row();
+            let reads = compiler.scope.reads;
+            let row = compiler.add_column(Some(name), Again::find(view)?.other_row(&row), None);
+            let (space, mut parts, mut all) =
+                (Part::Literal(compiler.resources.literal(" ")), Vec::new(), reads);
+            for &column in &view.columns {
+                let cell = compiler.cell(view, column, &row)?;
+                compiler.scope.reads.add(reads);
+                all.add(compiler.scope.reads);
+                let stage = compiler.scope.reads.stage();
+                let cell = compiler.add_column(Some(name), cell, None);
+                let whole_name = format!("{name}.{}", view.shape.names[column]);
+                if !compiler.scope.has(&whole_name) {
+                    compiler.define(&whole_name, cell.clone(), stage);
+                }
+                parts.extend([space.clone(), Part::Value(cell.into())]);
+            }
+            compiler.scope.reads.add(all);
+            Ok(Plan::filled(parts.into_iter().skip(1).collect(), span))
+        })
+    }
+}
