@@ -35,7 +35,7 @@ pub use note::Note;
 pub use number::{Number, Precision, Rounding};
 pub use odds::{Method, Odds, Outcome};
 pub use output::Format;
-pub use output::odds::{Extent, OddsView};
+pub use output::odds::{Extent, Measure, OddsView};
 pub use roll::Roll;
 pub use rolled::{Rolled, RolledDie, RolledPool};
 pub use script::Script;

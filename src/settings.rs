@@ -4,7 +4,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 
 use crate::compile::{Compiler, Context};
-use crate::diagnostic::{Reader, Result};
+use crate::diagnostic::{Error, Reader, Result};
 use crate::eval::trace::Detail;
 use crate::eval::{Batch, Purpose, Seed};
 use crate::number::Precision;
@@ -125,6 +125,12 @@ impl Settings {
         destination: &mut (dyn Write + Send),
         write: impl FnOnce(&mut Output) -> Result<()>,
     ) -> Result<()> {
+        if self.format == Format::Svg {
+            return Err(Error::plain(
+                "--format svg draws a chart, and only odds have one",
+                "use `roll odds` or --odds, or choose text, csv, tsv, markdown or json",
+            ));
+        }
         Output::to(destination, self.threads(), write)
     }
 }

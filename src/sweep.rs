@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use crate::diagnostic::{Error, Result};
 use crate::limits::{self, Limit};
 use crate::output::odds::{Answer, OddsView, Report};
+use crate::pipeline::Output;
 use crate::settings::Settings;
 use crate::wording::joined;
 
@@ -26,16 +27,14 @@ pub fn write_odds(
     let variables = settings.context.variables.iter().enumerate();
     let sweeps: Vec<Sweep> =
         variables.filter_map(|(index, variable)| Some((index, variable.sweep()?))).collect();
-    let mut report = Report::default();
+    let mut report = Report::new(view, settings.format);
     if sweeps.is_empty() {
         ask(settings, &mut |answer| report.add(answer))?;
     } else {
         each_point(settings, &sweeps, &ask, &mut |answer| report.add(answer))?;
     }
     let warn = |warning: &str| settings.warn(warning);
-    settings.output(destination, |output| {
-        output.with_page(|page| report.write(view, settings.format, warn, page))
-    })
+    Output::to(destination, settings.threads(), |output| output.with_page(|page| report.write(warn, page)))
 }
 
 /// Every combination of the values. The first sweep changes slowest.

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use dicemaster::{Format, Rounding};
+use dicemaster::{Format, Measure, Rounding};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -142,6 +142,17 @@ pub struct OddsFlags {
     /// Give the odds among the results that pass: '@total>=15'
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     pub conditions: Vec<String>,
+    #[command(flatten)]
+    pub view: ViewFlags,
+    #[command(flatten)]
+    pub common: CommonFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct ViewFlags {
+    /// What cells and bars show: chance, at-least or at-most
+    #[arg(long = "view", value_name = "VIEW", value_enum, ignore_case = true, hide_possible_values = true)]
+    pub measure: Option<Measure>,
     /// List every value
     #[arg(long)]
     pub all: bool,
@@ -151,11 +162,10 @@ pub struct OddsFlags {
     /// Add whole-number weights, and never sample
     #[arg(long)]
     pub exact: bool,
-    #[command(flatten)]
-    pub common: CommonFlags,
 }
 
 #[derive(Debug, Args)]
+#[command(mut_group("ViewFlags", |group| group.requires("odds")))]
 pub struct SheetFlags {
     /// YAML files (- is stdin), a table to start with, and columns as NAME=ROLL
     #[arg(value_name = "FILE|NAME=ROLL", required = true, value_hint = clap::ValueHint::FilePath)]
@@ -173,6 +183,8 @@ pub struct SheetFlags {
     /// Reroll a row whose value in this column has come up
     #[arg(long, value_name = "COLUMN")]
     pub unique: Option<String>,
+    #[command(flatten)]
+    pub view: ViewFlags,
     /// Leave out the line of column names
     #[arg(long)]
     pub no_header: bool,
@@ -315,7 +327,7 @@ pub struct CommonFlags {
     /// Give @NAME a value
     #[arg(long = "set", value_name = "NAME=VALUE")]
     pub variables: Vec<String>,
-    /// text, csv, tsv, markdown or json
+    /// text, csv, tsv, markdown or json; for odds, svg too
     #[arg(long, value_enum, ignore_case = true, hide_possible_values = true)]
     pub format: Option<Format>,
     /// Round results: down, up or nearest

@@ -7,20 +7,26 @@ use anyhow::Result;
 use dicemaster::{Extent, OddsView};
 use terminal_size::{Height, Width, terminal_size_of};
 
-use super::flags::OddsFlags;
+use super::flags::{OddsFlags, ViewFlags};
 use super::rolls::with_conditions;
 
 pub fn run(flags: &OddsFlags) -> Result<()> {
     let (script, settings) =
         (with_conditions(flags.script.read()?, &flags.conditions), flags.common.settings()?);
-    let mut view = view_for_stdout();
-    view.exact = flags.exact;
-    view.extent = match flags {
-        OddsFlags { all: true, .. } => Extent::All,
-        OddsFlags { summary: true, .. } => Extent::Summary,
-        _ => Extent::Screen,
-    };
-    flags.common.write(&settings, |stdout| script.write_odds(&settings, view, stdout))
+    flags.common.write(&settings, |stdout| script.write_odds(&settings, flags.view.for_stdout(), stdout))
+}
+
+impl ViewFlags {
+    pub fn for_stdout(&self) -> OddsView {
+        let mut view = view_for_stdout();
+        (view.exact, view.measure) = (self.exact, self.measure.unwrap_or_default());
+        view.extent = match self {
+            Self { all: true, .. } => Extent::All,
+            Self { summary: true, .. } => Extent::Summary,
+            _ => Extent::Screen,
+        };
+        view
+    }
 }
 
 pub fn view_for_stdout() -> OddsView {

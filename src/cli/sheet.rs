@@ -20,7 +20,7 @@ pub fn run(flags: &SheetFlags) -> Result<()> {
     flags.run.apply(&mut settings);
     flags.rows.apply(&mut settings);
     flags.common.write(&settings, |stdout| match &flags.odds {
-        Some(roll) => sheet.write_odds(roll, &settings, super::odds::view_for_stdout(), stdout),
+        Some(roll) => sheet.write_odds(roll, &settings, flags.view.for_stdout(), stdout),
         None => sheet.write(&settings, stdout),
     })
 }

@@ -1,5 +1,6 @@
 //! Tests of the real binary, and of the library as other programs see it.
 
+mod designer;
 mod distributions;
 mod docs;
 mod edges;

@@ -59,7 +59,7 @@ fn other_formats_list_every_value() {
         "value,probability,at_least,at_most\n1,0.5,1.0,0.5\n2,0.5,0.5,1.0\n"
     );
     assert_says(&roll(&["odds", "-d2/10000000", "--format", "csv"]), &["\n-2e-7,"]);
-    assert_eq!(roll(&["odds", "d500", "--format", "markdown"]).lines().count(), 502);
+    assert_eq!(roll(&["odds", "d500", "--format", "markdown", "--all"]).lines().count(), 502);
 }
 
 #[test]

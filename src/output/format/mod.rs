@@ -22,12 +22,14 @@ pub enum Format {
     #[cfg_attr(feature = "cli", value(alias = "md"))]
     Markdown,
     Json,
+    // A chart, which only odds have.
+    Svg,
 }
 
 impl Format {
     pub(super) fn dialect(self) -> &'static dyn Dialect {
         match self {
-            Self::Text => &text::Text,
+            Self::Text | Self::Svg => &text::Text,
             Self::Csv => &delimited::Delimited(","),
             Self::Tsv => &delimited::Delimited("\t"),
             Self::Markdown => &markdown::Markdown,

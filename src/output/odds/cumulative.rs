@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::Measure;
+use super::chance::honest_percent;
 use super::groups::Group;
-use super::honest_percent;
 use crate::odds::{Method, Odds};
 
 /// Running sums from both ends, since subtracting would lose the tails.
@@ -33,9 +34,14 @@ impl<'a> Cumulative<'a> {
             ..outcomes.partition_point(|outcome| outcome.value <= last)
     }
 
-    /// The outcomes that are in the range, at least its first, and at most its last.
-    pub fn spans(&self, within: Range<usize>) -> [Range<usize>; 3] {
-        [within.clone(), within.start..self.odds.outcomes.len(), 0..within.end]
+    /// The outcomes that are in a group, at least its first, or at most its last.
+    pub fn span(&self, group: Group, measure: Measure) -> Range<usize> {
+        let within = self.within(group);
+        match measure {
+            Measure::Chance => within,
+            Measure::AtLeast => within.start..self.odds.outcomes.len(),
+            Measure::AtMost => 0..within.end,
+        }
     }
 
     pub fn chance(&self, outcomes: Range<usize>) -> f64 {

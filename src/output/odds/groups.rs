@@ -8,7 +8,7 @@ const TAIL: f64 = 0.0005;
 /// Past this many different fractions in a sample, single values mean nothing.
 const MOST_FRACTIONS: usize = 5_000;
 /// The most rows that such a sample is listed in.
-pub const CONTINUOUS_ROWS: usize = 2_500;
+const CONTINUOUS_ROWS: usize = 2_500;
 
 /// The values of one row.
 #[derive(Clone, Copy)]
@@ -32,26 +32,63 @@ pub fn is_continuous(odds: &Odds) -> bool {
         && odds.outcomes.iter().any(|outcome| outcome.value.to_i64().is_none())
 }
 
-/// No more than `most` rows, which is 20 or more, that cover every outcome of all the rolls.
+/// The most groups when every value is wanted.
+pub fn most_listed(rolls: &[&Odds]) -> usize {
+    if rolls.iter().any(|odds| is_continuous(odds)) { CONTINUOUS_ROWS } else { usize::MAX }
+}
+
 pub fn groups(rolls: &[&Odds], most: usize) -> Vec<Group> {
-    let mut values: Vec<Number> =
-        rolls.iter().flat_map(|odds| odds.outcomes.iter().map(|outcome| outcome.value)).collect();
-    values.sort();
-    values.dedup();
-    let low = rolls.iter().filter_map(|odds| end_of_tail(odds.outcomes.iter())).min();
-    let high = rolls.iter().filter_map(|odds| end_of_tail(odds.outcomes.iter().rev())).max();
-    let Some((low, high)) = low.zip(high).filter(|_| values.len() > most) else {
-        return values.into_iter().map(Group::single).collect();
-    };
-    let first = values.partition_point(|&value| value < low);
-    let end = values.partition_point(|&value| value <= high);
-    let starts = if end - first <= most - 2 {
-        values[first..].iter().take(end - first + 1).copied().collect()
-    } else {
-        // Two rows are for the tails, and two for rounding the ends outwards.
-        round_starts(low, high, most - 4)
-    };
-    split(&values, &starts, rolls.iter().any(|odds| is_continuous(odds)))
+    Values::new(rolls).groups(most)
+}
+
+/// Every value of some rolls, in order.
+pub struct Values {
+    values: Vec<Number>,
+    /// The lowest and highest that are not in the tails of all the rolls.
+    body: Option<(Number, Number)>,
+    is_continuous: bool,
+}
+
+impl Values {
+    pub fn new(rolls: &[&Odds]) -> Self {
+        let mut values: Vec<Number> =
+            rolls.iter().flat_map(|odds| odds.outcomes.iter().map(|outcome| outcome.value)).collect();
+        values.sort();
+        values.dedup();
+        let low = rolls.iter().filter_map(|odds| end_of_tail(odds.outcomes.iter())).min();
+        let high = rolls.iter().filter_map(|odds| end_of_tail(odds.outcomes.iter().rev())).max();
+        Self { values, body: low.zip(high), is_continuous: rolls.iter().any(|odds| is_continuous(odds)) }
+    }
+
+    /// No more than `most` groups, which is 5 or more, that cover them all.
+    pub fn groups(&self, most: usize) -> Vec<Group> {
+        let values = &self.values;
+        let Some((low, high)) = self.body.filter(|_| values.len() > most) else {
+            return values.iter().copied().map(Group::single).collect();
+        };
+        let first = values.partition_point(|&value| value < low);
+        let end = values.partition_point(|&value| value <= high);
+        let starts = if end - first <= most - 2 {
+            values[first..].iter().take(end - first + 1).copied().collect()
+        } else {
+            // Two groups are for the tails, and two for rounding the ends outwards.
+            round_starts(low, high, most - 4)
+        };
+        split(values, &starts, self.is_continuous)
+    }
+
+    /// The same with the whole numbers that cannot come up, if those fit too, so that gaps show.
+    pub fn evenly_spaced(&self, most: usize) -> Vec<Group> {
+        let (groups, mut filled) = (self.groups(most), Vec::<Group>::new());
+        for &group in &groups {
+            let gap = filled.last().and_then(|last| Some(last.to.to_i64()?..group.from.to_i64()?));
+            let missing = gap.unwrap_or_default().skip(1).take(2 * most);
+            filled.extend(missing.map(|value| Group::single(value.into())).chain([group]));
+        }
+        let are_whole = self.values.iter().all(|value| value.to_i64().is_some());
+        let are_single = groups.iter().skip(1).rev().skip(1).all(|group| group.from == group.to);
+        if are_whole && are_single && filled.len() <= 2 * most { filled } else { groups }
+    }
 }
 
 /// The value at which the chances, added in this order, stop being a tail.

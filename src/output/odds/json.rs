@@ -17,15 +17,23 @@ struct Object<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<&'a str>,
     roll: &'a str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "as_map")]
+    set: &'a [(String, i64)],
     method: &'a str,
     #[serde(flatten)]
     sample: Option<Sample>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kept: Option<f64>,
     #[serde(flatten)]
     figures: Option<Figures>,
     #[serde(skip_serializing_if = "Option::is_none")]
     total_weight: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outcomes: Option<Rows<'a>>,
+}
+
+fn as_map<S: Serializer>(pairs: &[(String, i64)], serializer: S) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(name, value)| (name, value)))
 }
 
 #[derive(Serialize)]
@@ -120,6 +128,8 @@ pub fn write(answer: &Answer, view: OddsView, page: &mut Page) -> Result<()> {
     let object = Object {
         label: answer.label.as_deref(),
         roll: &answer.roll,
+        set: &answer.set,
+        kept: odds.kept,
         method: answer.method(),
         sample: match odds.method {
             Method::Exact => None,

@@ -1,7 +1,11 @@
 //! Values written for people, with enough places to tell them apart.
 
+use dashu_int::{IBig, Sign};
+
+use super::chance::fraction;
 use crate::limits;
 use crate::number::{Decimal, Number, Rounding};
+use crate::odds::Odds;
 
 #[derive(Clone, Copy)]
 pub enum Digits {
@@ -34,4 +38,38 @@ impl Digits {
             (Self::All, None) => value.to_f64().to_string(),
         }
     }
+}
+
+/// Past 2⁵³ the last digits of a float mean nothing, so they are not written.
+fn figure(value: f64) -> String {
+    match Number::real(value) {
+        Ok(number) if value.abs() <= (1u64 << f64::MANTISSA_DIGITS) as f64 => number.to_string(),
+        _ => format!("{value:.11e}"),
+    }
+}
+
+/// The mean, and also as a fraction if there are weights and it needs one.
+fn mean(odds: &Odds) -> String {
+    let exact = odds.weights.as_ref().filter(|_| odds.mean.fract() != 0.0).and_then(|(weights, total)| {
+        let terms = odds
+            .outcomes
+            .iter()
+            .zip(weights)
+            .map(|(outcome, weight)| Some(IBig::from(outcome.value.to_i64()?) * weight));
+        let (sign, sum) = terms.sum::<Option<IBig>>()?.into_parts();
+        Some(format!(" ({}{})", if sign == Sign::Negative { "-" } else { "" }, fraction(&sum, total)))
+    });
+    figure(odds.mean) + &exact.unwrap_or_default()
+}
+
+/// To two places, unless it is too small or too large for that.
+pub fn brief_mean(mean: f64) -> String {
+    if mean == 0.0 || (0.1..1e9).contains(&mean.abs()) { format!("{mean:.2}") } else { figure(mean) }
+}
+
+pub const FIGURES: [&str; 5] = ["min", "max", "mean", "sd", "median"];
+
+pub fn figures(odds: &Odds) -> [String; 5] {
+    let digits = Digits::telling_apart([odds.min, odds.median, odds.max]);
+    [digits.label(odds.min), digits.label(odds.max), mean(odds), figure(odds.sd), digits.label(odds.median)]
 }

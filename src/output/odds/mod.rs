@@ -1,21 +1,30 @@
-//! Odds written out: a picture in text, and every value in the other formats.
+//! Odds written out: a picture or a grid for people, a chart, or every value for programs.
 
+mod axis;
+mod chance;
+mod chart;
 mod cumulative;
+mod grid;
 mod groups;
 mod json;
 mod labels;
 mod listing;
 mod picture;
+mod svg;
+mod table;
 
-use dashu_int::UBig;
-use dashu_int::ops::Gcd;
+use std::hash::Hash;
 
-use self::groups::{CONTINUOUS_ROWS, Group, groups, is_continuous};
+use foldhash::HashMap;
+
+use self::chance::percent;
+use self::chart::Chart;
+use self::groups::{Group, groups, most_listed};
 use crate::diagnostic::{Error, Result};
 use crate::odds::weight::Weight;
 use crate::odds::{Method, Odds};
 use crate::output::{Format, Page};
-use crate::wording::{printable, thousands};
+use crate::wording::{printable, shortened, thousands};
 
 /// What to say about odds.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +34,8 @@ pub struct OddsView {
     pub exact: bool,
     /// How much to list.
     pub extent: Extent,
+    /// What cells, bars and lines show.
+    pub measure: Measure,
     /// The columns and lines that a picture may fill.
     pub screen: (usize, usize),
     /// Whether a picture is in colour.
@@ -33,7 +44,13 @@ pub struct OddsView {
 
 impl Default for OddsView {
     fn default() -> Self {
-        Self { exact: false, extent: Extent::Screen, screen: (80, 46), colour: false }
+        Self {
+            exact: false,
+            extent: Extent::Screen,
+            measure: Measure::Chance,
+            screen: (80, 46),
+            colour: false,
+        }
     }
 }
 
@@ -42,10 +59,41 @@ impl Default for OddsView {
 pub enum Extent {
     /// None: just the figures.
     Summary,
-    /// In text, groups of values that fit a screen. In other formats, all.
+    /// In text and Markdown, groups of values that fit a screen or a page. In other formats, all.
     Screen,
     /// Every value.
     All,
+}
+
+/// Which chance is shown for a value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[allow(missing_docs, reason = "a comment here would lengthen --help, and the names say it all")]
+pub enum Measure {
+    #[default]
+    Chance,
+    AtLeast,
+    AtMost,
+}
+
+impl Measure {
+    const ALL: [Self; 3] = [Self::Chance, Self::AtLeast, Self::AtMost];
+
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Chance => "chance of each result",
+            Self::AtLeast => "chance of at least each result",
+            Self::AtMost => "chance of at most each result",
+        }
+    }
+}
+
+/// What a roll gives.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    Question,
+    Words,
+    Numbers,
 }
 
 /// The odds of one roll of a script.
@@ -65,36 +113,89 @@ impl Answer {
         printable(&(label + &self.roll)).into()
     }
 
+    fn kind(&self) -> Kind {
+        match self.odds.texts {
+            Some(_) => Kind::Words,
+            None if self.is_yes_or_no => Kind::Question,
+            None => Kind::Numbers,
+        }
+    }
+
+    fn is_sampled(&self) -> bool {
+        self.odds.method != Method::Exact
+    }
+
     fn method(&self) -> &'static str {
-        if self.odds.method == Method::Exact { "exact" } else { "sampled" }
+        if self.is_sampled() { "sampled" } else { "exact" }
     }
 
     /// The rows of every format but text: each value, or narrow groups of a continuous roll.
     fn listed_groups(&self) -> Vec<Group> {
-        groups(&[&self.odds], if is_continuous(&self.odds) { CONTINUOUS_ROWS } else { usize::MAX })
+        groups(&[&self.odds], most_listed(&[&self.odds]))
     }
 
     /// Says so if the odds are not exact.
     fn caveat(&self) -> Option<String> {
-        let Method::Sampled { rolls } = self.odds.method else { return None };
-        Some(format!(
-            "{} was sampled, not worked out: {} rolls, so each chance is within ±{} (95% confidence), \
-             and the minimum and maximum are those seen{}",
-            crate::wording::shortened(&self.roll, 40),
-            thousands(rolls),
-            percent(margin(rolls)),
-            if self.odds.may_fail {
-                "; none of those rolls failed, but it looks as if one can fail"
-            } else {
-                ""
-            },
-        ))
+        caveat(&[self])
     }
 }
 
+/// One sentence for the answers of one roll, of which the smallest sample speaks for all.
+fn caveat(answers: &[&Answer]) -> Option<String> {
+    let sizes = answers.iter().filter_map(|answer| match answer.odds.method {
+        Method::Sampled { rolls } => Some(rolls),
+        Method::Exact => None,
+    });
+    let (rolls, most) = (sizes.clone().min()?, sizes.clone().max()?);
+    let (sampled, all) = (sizes.count(), answers.len());
+    Some(format!(
+        "{} was sampled{}, not worked out: {}{} rolls, so each chance is within ±{} (95% confidence), \
+         and the minimum and maximum are those seen{}",
+        shortened(&answers[0].roll, 40),
+        if sampled < all { format!(" in {sampled} of {all} cases") } else { String::new() },
+        if rolls < most { "at least " } else { "" },
+        thousands(rolls),
+        percent(margin(rolls)),
+        match answers.iter().any(|answer| answer.odds.may_fail) {
+            true => "; none of those rolls failed, but it looks as if one can fail",
+            false => "",
+        },
+    ))
+}
+
+/// One for each roll that was sampled.
+fn caveats(answers: &[Answer]) -> Vec<String> {
+    gathered(answers, Answer::title).iter().filter_map(|answers| caveat(answers)).collect()
+}
+
+fn passing(chance: &str) -> String {
+    format!("{chance} of rolls pass the condition, and these are the odds among them")
+}
+
+/// The answers that share each key, in the order in which the keys first come up.
+fn gathered<'a, K: Hash + Eq>(
+    answers: impl IntoIterator<Item = &'a Answer>,
+    key: impl Fn(&Answer) -> K,
+) -> Vec<Vec<&'a Answer>> {
+    let (mut indexes, mut gathered) = (HashMap::default(), Vec::new());
+    for answer in answers {
+        let index = *indexes.entry(key(answer)).or_insert_with(|| {
+            gathered.push(Vec::new());
+            gathered.len() - 1
+        });
+        gathered[index].push(answer);
+    }
+    gathered
+}
+
+fn odds_of<'a>(answers: &[&'a Answer]) -> Vec<&'a Odds> {
+    answers.iter().map(|answer| &answer.odds).collect()
+}
+
 /// The answers of one run, which are held until all are known.
-#[derive(Default)]
 pub struct Report {
+    view: OddsView,
+    format: Format,
     answers: Vec<Answer>,
     bytes: f64,
 }
@@ -105,7 +206,16 @@ pub struct Report {
 struct TooManyAnswers;
 
 impl Report {
-    pub fn add(&mut self, answer: Answer) -> Result<()> {
+    pub fn new(view: OddsView, format: Format) -> Self {
+        Self { view, format, answers: Vec::new(), bytes: 0.0 }
+    }
+
+    pub fn add(&mut self, mut answer: Answer) -> Result<()> {
+        let needs_outcomes =
+            self.view.extent != Extent::Summary || self.view.exact || self.format == Format::Svg;
+        if answer.kind() == Kind::Numbers && !needs_outcomes {
+            answer.odds.outcomes = Vec::new();
+        }
         let words = answer.odds.weights.as_ref().map_or(0.0, |(_, total)| total.words());
         self.bytes += crate::odds::budget::bytes(answer.odds.outcomes.len() as f64, words);
         self.bytes += (2 * size_of::<Answer>() + answer.title().len() + answer.words.capacity()) as f64;
@@ -116,13 +226,24 @@ impl Report {
         if self.bytes > crate::limits::ODDS_BYTES as f64 { Err(Error::new(TooManyAnswers)) } else { Ok(()) }
     }
 
-    pub fn write(&self, view: OddsView, format: Format, warn: impl Fn(&str), page: &mut Page) -> Result<()> {
+    pub fn write(&self, warn: impl Fn(&str), page: &mut Page) -> Result<()> {
+        let (answers, view, format) = (&self.answers[..], self.view, self.format);
+        if view.measure != Measure::Chance && answers.iter().any(|answer| answer.kind() == Kind::Words) {
+            return Err(Error::plain(
+                "words have no order, so there is no chance of at least or at most one",
+                "leave out --view, or have the roll give numbers",
+            ));
+        }
         match format {
-            Format::Text => picture::write(&self.answers, view, page),
-            Format::Json => self.answers.iter().try_for_each(|answer| json::write(answer, view, page)),
-            format => {
-                self.answers.iter().filter_map(Answer::caveat).for_each(|caveat| warn(&caveat));
-                listing::write_table(&self.answers, view, format, page)
+            Format::Text | Format::Markdown if grid::suits(answers) => {
+                grid::write(answers, view, format, page)
+            }
+            Format::Text => picture::write(answers, view, page),
+            Format::Json => answers.iter().try_for_each(|answer| json::write(answer, view, page)),
+            Format::Svg => svg::write(&Chart::new(answers, view.measure)?, page),
+            Format::Csv | Format::Tsv | Format::Markdown => {
+                caveats(answers).iter().for_each(|caveat| warn(caveat));
+                listing::write_table(answers, view, format, page)
             }
         }
     }
@@ -131,32 +252,4 @@ impl Report {
 /// The margin of error on any chance, at 95% confidence.
 fn margin(rolls: u64) -> f64 {
     0.98 / (rolls as f64).sqrt()
-}
-
-/// Two places, or three significant digits if that is more.
-fn percent(chance: f64) -> String {
-    let percent = 100.0 * chance;
-    match percent {
-        0.0 => "0%".into(),
-        ..1e-4 => format!("{percent:.2e}%"),
-        _ => {
-            let places = (2.0 - percent.log10().floor()).max(2.0) as usize;
-            format!("{}%", format!("{percent:.places$}").trim_end_matches('0').trim_end_matches('.'))
-        }
-    }
-}
-
-/// The same, but only what is certain reads 100%, and only what is impossible 0%.
-fn honest_percent(chance: f64, is_possible: bool, is_certain: bool) -> String {
-    match percent(chance) {
-        text if text == "0%" && is_possible => "<1e-300%".into(),
-        text if text == "100%" && !is_certain => ">99.99%".into(),
-        text => text,
-    }
-}
-
-/// In lowest terms.
-fn fraction(weight: &UBig, total: &UBig) -> String {
-    let common = weight.gcd(total);
-    format!("{}/{}", weight / &common, total / &common)
 }

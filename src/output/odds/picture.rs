@@ -1,32 +1,34 @@
 //! Odds as text: the figures, then a bar for each row of values.
 
-use dashu_int::{IBig, Sign, UBig};
+use dashu_int::UBig;
 use unicode_width::UnicodeWidthStr;
 
+use super::chance::{Chance, fraction, honest_percent};
 use super::cumulative::Cumulative;
-use super::groups::{CONTINUOUS_ROWS, Group, groups, is_continuous};
-use super::labels::Digits;
-use super::{Answer, Extent, OddsView, fraction, honest_percent};
+use super::groups::{Group, groups, most_listed};
+use super::labels::{Digits, FIGURES, figures};
+use super::table::{GAP, right_aligned, write_line};
+use super::{Answer, Extent, Kind, Measure, OddsView, odds_of, passing};
 use crate::diagnostic::Result;
-use crate::number::Number;
 use crate::odds::Odds;
 use crate::odds::weight::Weight;
 use crate::output::Page;
 use crate::wording::{printable, shortened};
 
 const BAR: anstyle::Style = anstyle::AnsiColor::Cyan.on_default();
-const GAP: &str = "  ";
 
 pub fn write(answers: &[Answer], view: OddsView, page: &mut Page) -> Result<()> {
     for answer in answers {
         write_line(heading(answer, view.screen.0), page)?;
+        if answer.odds.kept.is_some() {
+            write_line(passing(&Chance::of_passing(&answer.odds).in_full()), page)?;
+        }
         answer.caveat().inspect(|caveat| page.push(&format!("{caveat}\n")));
         if let Some(texts) = &answer.odds.texts {
             write_texts(texts, &answer.odds, view, page)?;
         }
     }
-    let pictured: Vec<&Answer> =
-        answers.iter().filter(|answer| !answer.is_yes_or_no && answer.odds.texts.is_none()).collect();
+    let pictured: Vec<&Answer> = answers.iter().filter(|answer| answer.kind() == Kind::Numbers).collect();
     let side_by_side = (view.screen.0.saturating_sub(14) / 20).max(2);
     let is_comparison = pictured.len() > 1;
     for answers in pictured.chunks(side_by_side) {
@@ -43,65 +45,24 @@ pub fn write(answers: &[Answer], view: OddsView, page: &mut Page) -> Result<()> 
 fn heading(answer: &Answer, columns: usize) -> String {
     let title = answer.title();
     if answer.is_yes_or_no {
-        return format!("{title}: {}", yes_or_no(&answer.odds));
+        return format!("{title}: {}", Chance::of_yes(&answer.odds).in_full());
     }
     let in_words = format!("{title}: {}", printable(&answer.words));
     if in_words.width() <= columns { in_words } else { shortened(&title, columns.saturating_sub(1)) }
 }
 
-fn yes_or_no(odds: &Odds) -> String {
-    let chances = Cumulative::new(odds);
-    let yes = chances.within(Group::single(Number::ONE));
-    match &odds.weights {
-        Some((weights, total)) => {
-            format!("{} ({})", chances.percent(yes.clone()), fraction(&UBig::sum(&weights[yes]), total))
-        }
-        None => chances.percent(yes),
-    }
-}
-
-/// Past 2⁵³ the last digits of a float mean nothing, so they are not written.
-fn figure(value: f64) -> String {
-    match Number::real(value) {
-        Ok(number) if value.abs() <= (1u64 << f64::MANTISSA_DIGITS) as f64 => number.to_string(),
-        _ => format!("{value:.11e}"),
-    }
-}
-
-/// The mean, and also as a fraction if there are weights and it needs one.
-fn mean(odds: &Odds) -> String {
-    let exact = odds.weights.as_ref().filter(|_| odds.mean.fract() != 0.0).and_then(|(weights, total)| {
-        let terms = odds
-            .outcomes
-            .iter()
-            .zip(weights)
-            .map(|(outcome, weight)| Some(IBig::from(outcome.value.to_i64()?) * weight));
-        let (sign, sum) = terms.sum::<Option<IBig>>()?.into_parts();
-        Some(format!(" ({}{})", if sign == Sign::Negative { "-" } else { "" }, fraction(&sum, total)))
-    });
-    figure(odds.mean) + &exact.unwrap_or_default()
-}
-
 fn write_figures(answers: &[&Answer], is_comparison: bool, page: &mut Page) -> Result<()> {
-    const NAMES: [&str; 5] = ["min", "max", "mean", "sd", "median"];
-    let figures = |odds: &Odds| {
-        let digits = Digits::telling_apart([odds.min, odds.median, odds.max]);
-        [
-            digits.label(odds.min),
-            digits.label(odds.max),
-            mean(odds),
-            figure(odds.sd),
-            digits.label(odds.median),
-        ]
-    };
     if let ([only], false) = (answers, is_comparison) {
-        let named: Vec<_> =
-            NAMES.iter().zip(figures(&only.odds)).map(|(name, figure)| format!("{name} {figure}")).collect();
+        let named: Vec<_> = FIGURES
+            .iter()
+            .zip(figures(&only.odds))
+            .map(|(name, figure)| format!("{name} {figure}"))
+            .collect();
         page.push(&(named.join("   ") + "\n"));
         return Ok(());
     }
     let row = |first: String, rest: [String; 5]| [first].into_iter().chain(rest).collect::<Vec<_>>();
-    let header = row(String::new(), NAMES.map(String::from));
+    let header = row(String::new(), FIGURES.map(String::from));
     let rows = answers.iter().map(|answer| row(shortened(&answer.title(), 30), figures(&answer.odds)));
     page.push("\n");
     write_aligned(&[header].into_iter().chain(rows).collect::<Vec<_>>(), page)
@@ -121,43 +82,36 @@ fn widths(rows: impl Iterator<Item = Vec<String>>) -> Vec<usize> {
 }
 
 fn padded(row: &[String], widths: &[usize]) -> Vec<String> {
-    row.iter()
-        .zip(widths)
-        .map(|(cell, width)| " ".repeat(width.saturating_sub(cell.width())) + cell)
-        .collect()
-}
-
-fn write_line(line: String, page: &mut Page) -> Result<()> {
-    page.push(line.trim_end());
-    page.push("\n");
-    page.make_room()
+    row.iter().zip(widths).map(|(cell, &width)| right_aligned(cell, width)).collect()
 }
 
 /// A column of one roll's numbers.
 #[derive(Clone, Copy)]
 enum Column {
-    Chance,
-    AtLeast,
-    AtMost,
+    Percent(Measure),
     Weight,
     Fraction,
 }
 
 impl Column {
-    /// In a comparison the chance comes last, beside the bar that shows it.
-    fn all(is_comparison: bool, is_exact: bool) -> Vec<Self> {
-        let exact: &[Self] = if is_exact { &[Self::Weight, Self::Fraction] } else { &[] };
-        match is_comparison {
-            true => [&[Self::AtLeast], exact, &[Self::Chance]].concat(),
-            false => [&[Self::Chance, Self::AtLeast, Self::AtMost], exact].concat(),
+    /// In a comparison, or if it was asked for, what the bar shows comes last, beside it.
+    fn all(is_comparison: bool, view: OddsView) -> Vec<Self> {
+        let exact: &[Self] = if view.exact { &[Self::Weight, Self::Fraction] } else { &[] };
+        let [chance, at_least, at_most] = Measure::ALL.map(Self::Percent);
+        match (is_comparison, view.measure) {
+            (true, Measure::Chance) => [&[at_least], exact, &[chance]].concat(),
+            (true, measure) => [&[chance], exact, &[Self::Percent(measure)]].concat(),
+            (false, Measure::Chance) => [&[chance, at_least, at_most], exact].concat(),
+            (false, Measure::AtLeast) => [&[chance], exact, &[at_most, at_least]].concat(),
+            (false, Measure::AtMost) => [&[chance], exact, &[at_least, at_most]].concat(),
         }
     }
 
     fn name(self) -> &'static str {
         match self {
-            Self::Chance => "chance",
-            Self::AtLeast => "at least",
-            Self::AtMost => "at most",
+            Self::Percent(Measure::Chance) => "chance",
+            Self::Percent(Measure::AtLeast) => "at least",
+            Self::Percent(Measure::AtMost) => "at most",
             Self::Weight => "weight",
             Self::Fraction => "fraction",
         }
@@ -165,12 +119,10 @@ impl Column {
 
     /// `None` for a weight or fraction of odds that have no weights.
     fn cell(self, odds: &Odds, chances: &Cumulative, group: Group) -> Option<String> {
-        let [within, at_least, at_most] = chances.spans(chances.within(group));
+        let within = chances.within(group);
         let weights = odds.weights.as_ref();
         match self {
-            Self::Chance => Some(chances.percent(within)),
-            Self::AtLeast => Some(chances.percent(at_least)),
-            Self::AtMost => Some(chances.percent(at_most)),
+            Self::Percent(measure) => Some(chances.percent(chances.span(group, measure))),
             Self::Weight => weights.map(|(weights, _)| UBig::sum(&weights[within]).to_string()),
             Self::Fraction => weights.map(|(weights, total)| fraction(&UBig::sum(&weights[within]), total)),
         }
@@ -178,15 +130,15 @@ impl Column {
 }
 
 fn write_bars(answers: &[&Answer], is_comparison: bool, view: OddsView, page: &mut Page) -> Result<()> {
-    let rolls: Vec<&Odds> = answers.iter().map(|answer| &answer.odds).collect();
-    let most = match view.extent {
-        Extent::All if rolls.iter().any(|odds| is_continuous(odds)) => CONTINUOUS_ROWS,
-        Extent::All => usize::MAX,
-        _ => view.screen.1.saturating_sub(6).max(20),
+    let rolls = odds_of(answers);
+    let most = if view.extent == Extent::All {
+        most_listed(&rolls)
+    } else {
+        view.screen.1.saturating_sub(6).max(20)
     };
     let groups = groups(&rolls, most);
     let chances: Vec<_> = rolls.iter().map(|odds| Cumulative::new(odds)).collect();
-    let columns = Column::all(is_comparison, view.exact);
+    let columns = Column::all(is_comparison, view);
     let names = answers.iter().flat_map(|_| &columns).map(|column| column.name());
     let header: Vec<String> = ["value"].into_iter().chain(names).map(String::from).collect();
     let digits = Digits::telling_apart(groups.iter().flat_map(|group| [group.from, group.to]));
@@ -202,7 +154,7 @@ fn write_bars(answers: &[&Answer], is_comparison: bool, view: OddsView, page: &m
     let used: usize = widths.iter().map(|width| width + GAP.len()).sum::<usize>() + answers.len() * GAP.len();
     let room = ((view.screen.0.saturating_sub(used) + 1) / answers.len()).min(60);
     let heights = |group: &Group| {
-        chances.iter().map(|chances| chances.chance(chances.within(*group))).collect::<Vec<_>>()
+        chances.iter().map(|chances| chances.chance(chances.span(*group, view.measure))).collect::<Vec<_>>()
     };
     let tallest = groups.iter().flat_map(heights).fold(0.0, f64::max);
     if is_comparison {
