@@ -25,7 +25,7 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
     let short = |letter| options().find(|option| option.get_short() == Some(letter));
     let (mut awaited, mut options_ended, mut has_roll) = (None, false, false);
     // Of the subcommand, once there is one.
-    let mut takes_rolls = None;
+    let (mut takes_rolls, mut command) = (None, grammar);
     let role = |argument: &str| {
         if let Some(option) = awaited.take() {
             return Role::Value(option);
@@ -42,8 +42,10 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
             }
             (2, Some(letter)) if letter.is_alphabetic() => {
                 let long = name.split('=').next();
+                // `--odds` takes a value for a sheet, but not for a table.
+                let mut options = command.get_arguments().chain(options());
                 (
-                    options().find(|option| option.get_long() == long).and_then(long_if_valued),
+                    options.find(|option| option.get_long() == long).and_then(long_if_valued),
                     name.contains('='),
                 )
             }
@@ -55,8 +57,11 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
                     name.char_indices().find_map(|(at, letter)| Some((at, long_if_valued(short(letter)?)?)));
                 (valued.map(|(_, long)| long), valued.is_some_and(|(at, _)| at + 1 < name.len()))
             }
-            _ if takes_rolls.is_none() && !has_roll && grammar.find_subcommand(argument).is_some() => {
-                takes_rolls = Some(argument == "odds");
+            _ if takes_rolls.is_none()
+                && !has_roll
+                && let Some(subcommand) = grammar.find_subcommand(argument) =>
+            {
+                (takes_rolls, command) = (Some(argument == "odds"), subcommand);
                 return Role::Subcommand;
             }
             _ => {
