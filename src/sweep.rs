@@ -42,6 +42,10 @@ fn points(settings: &Settings, sweeps: &[Sweep]) -> Result<Vec<Vec<i64>>> {
     sweeps.iter().try_fold(vec![Vec::new()], |points, (index, values)| {
         let refusal =
             |error: Error| error.concerning(format!("--set {}", settings.context.variables[*index].name));
+        let [swept, later @ ..] = &settings.context.variables[*index..] else { return Ok(points) };
+        if later.iter().any(|variable| variable.name.to_lowercase() == swept.name.to_lowercase()) {
+            return Err(refusal(Error::plain("a variable that is swept is set again", "set it once")));
+        }
         if values.is_empty() {
             return Err(refusal(Error::plain(
                 "a sweep starts at its lower number",

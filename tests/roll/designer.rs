@@ -55,6 +55,11 @@ fn the_first_of_two_sweeps_changes_slowest() {
 }
 
 #[test]
+fn a_swept_variable_cannot_be_set_again() {
+    assert_says(&Folder::empty().refusal(&["odds", "@n", "--set", "n=1..2", "--set", "N=3"]), &["set again"]);
+}
+
+#[test]
 fn a_sweep_past_its_limit_is_refused() {
     let refusal = Folder::empty().refusal(&["odds", "@a+@b", "--set", "a=1..100", "--set", "b=0..100"]);
     assert_says(&refusal, &["10,000"]);
