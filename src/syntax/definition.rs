@@ -96,7 +96,7 @@ pub fn outlines(text: &str) -> Vec<Outline> {
         let (indent, span) = (start - next, |len| Span { start, end: start + len });
         next += line.len() + 1;
         match (outlines.last_mut(), open) {
-            (Some(last), Some(own)) if indent > own && !content.is_empty() => {
+            (Some(last), Some(own)) if (indent > own && !content.is_empty()) || content.starts_with(')') => {
                 last.whole.end = start + content.len()
             }
             _ if content.starts_with('#') => (comment, open) = (Some(span(content.len())), None),
