@@ -30,6 +30,8 @@ pub struct Settings {
     pub precision: Precision,
     /// Whether the dice behind each result are written.
     pub show: bool,
+    /// With `show`, whether text marks the natural 20 and 1 of a d20.
+    pub mark_naturals: bool,
     /// Whether results are sorted: within each row of a grid, or by the first column of a sheet or table.
     pub sort: bool,
     /// Whether sums are written.
@@ -57,6 +59,7 @@ impl Settings {
             format: Format::default(),
             precision: Precision::default(),
             show: false,
+            mark_naturals: false,
             sort: false,
             total: false,
             align: false,
@@ -99,6 +102,7 @@ impl Settings {
         let detail = if self.format == Format::Json { Detail::EveryDie } else { Detail::Brief };
         Pipeline {
             detail: self.show.then_some(detail),
+            marks_naturals: self.mark_naturals && self.format == Format::Text,
             ..Pipeline::new(program, resources, self.seed.streams(number, Purpose::Results))
         }
     }

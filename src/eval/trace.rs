@@ -8,6 +8,7 @@ use super::{Column, DiceSource, Lanes, Roller, Values};
 use crate::diagnostic::Span;
 use crate::limits::{self, Limit};
 use crate::number::{Arithmetic, Fault, Number, Operator};
+use crate::plan::faces::Faces;
 use crate::plan::pool::{Pool, Rule, Step};
 use crate::syntax::pool::Explosion;
 
@@ -68,6 +69,7 @@ pub struct Die {
     /// Its value once rerolls and explosions were over.
     pub landed: Number,
     pub fate: Fate,
+    pub is_d20: bool,
 }
 
 impl Die {
@@ -148,7 +150,7 @@ impl Trace {
     /// Makes dice of one lane's throws: a chain of them for each original die.
     fn list<'a>(&mut self, pool: &Pool, chains: impl Iterator<Item = &'a [(u32, Throw)]>) -> Range<usize> {
         let is_compounded = matches!(pool.explode, Some((Explosion::Compounded, _)));
-        let first = self.dice.len();
+        let (first, is_d20) = (self.dice.len(), matches!(pool.faces, Faces::Range(1, 20)));
         for chain in chains {
             let (mut start, mut landed) = (self.throws.len(), Number::ZERO);
             for (position, &(_, throw)) in chain.iter().enumerate() {
@@ -159,7 +161,12 @@ impl Trace {
                     landed = landed.apply(Operator::Add, throw.face).unwrap_or(landed);
                 }
                 if is_last || (mark == Mark::Exploded && !is_compounded) {
-                    self.dice.push(Die { throws: start..self.throws.len(), landed, fate: Fate::Dropped });
+                    self.dice.push(Die {
+                        throws: start..self.throws.len(),
+                        landed,
+                        fate: Fate::Dropped,
+                        is_d20,
+                    });
                     (start, landed) = (self.throws.len(), Number::ZERO);
                 }
             }

@@ -20,9 +20,10 @@ pub fn describe(
     results: &Column,
     sources: &SourceMap,
     texts: &mut Texts,
+    marks_naturals: bool,
 ) -> Column {
     let mut rolls = &trace.rolls[..];
-    let mut writer = Writer { trace, sources, out: Buffer::default() };
+    let mut writer = Writer { trace, sources, marks_naturals, out: Buffer::default() };
     let describe_row = |row| {
         let own = rolls.iter().take_while(|roll| roll.row as usize == row).count();
         let own = rolls.split_off(..own).unwrap_or_default();
@@ -49,7 +50,7 @@ pub fn describe(
 
 /// For a trace of one row.
 pub fn text(trace: &Trace, roll: Option<Span>, sources: &SourceMap) -> String {
-    let mut writer = Writer { trace, sources, out: Buffer::default() };
+    let mut writer = Writer { trace, sources, marks_naturals: false, out: Buffer::default() };
     writer.text(&trace.rolls, roll);
     String::from_utf8_lossy(writer.out.as_bytes()).into_owned()
 }
@@ -96,6 +97,7 @@ pub fn join(mut batch: Batch, columns: &[plan::Column], detail: Detail) -> Batch
 struct Writer<'a> {
     trace: &'a Trace,
     sources: &'a SourceMap,
+    marks_naturals: bool,
     out: Buffer,
 }
 
@@ -155,7 +157,10 @@ impl Writer<'_> {
         };
         let mut before = open;
         for throw in &self.trace.throws[die.throws.clone()] {
-            self.number(before, throw.face);
+            let stands = die.fate != Fate::Dropped && throw.mark != Mark::Rerolled;
+            let is_natural = die.is_d20 && stands && [Number::ONE, 20.into()].contains(&throw.face);
+            self.out.push(before);
+            self.number(if self.marks_naturals && is_natural { "nat " } else { "" }, throw.face);
             let (mark, next) = match throw.mark {
                 Mark::Stands => ("", ""),
                 Mark::Rerolled => ("r", " "),

@@ -37,11 +37,21 @@ pub struct Pipeline<'a> {
     pub unique: Option<usize>,
     /// With this, the batches end in a column that describes the dice.
     pub detail: Option<Detail>,
+    pub marks_naturals: bool,
 }
 
 impl<'a> Pipeline<'a> {
     pub fn new(program: &'a Program, resources: &'a Resources, streams: Streams) -> Self {
-        Self { program, resources, streams, width: 1, sort: None, unique: None, detail: None }
+        Self {
+            program,
+            resources,
+            streams,
+            width: 1,
+            sort: None,
+            unique: None,
+            detail: None,
+            marks_naturals: false,
+        }
     }
 
     /// Refuses to hold more results at once than the limit allows.
@@ -155,7 +165,14 @@ impl<'a> Pipeline<'a> {
             if let Some(how) = &column.shown
                 && let Some((trace, rolled, texts)) = roller.take_trace()
             {
-                let described = shown::describe(&trace, how, &rolled[index], &self.resources.sources, texts);
+                let described = shown::describe(
+                    &trace,
+                    how,
+                    &rolled[index],
+                    &self.resources.sources,
+                    texts,
+                    self.marks_naturals,
+                );
                 roller.set(columns.len() + index, described);
             }
         }
