@@ -139,7 +139,7 @@ pub struct RollFlags {
 pub struct OddsFlags {
     #[command(flatten)]
     pub script: ScriptFlags,
-    /// Give the odds among the results that pass: '@total>=15'
+    /// Count only the results that pass: '@total>=15'
     #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
     pub conditions: Vec<String>,
     /// List every value

@@ -4,6 +4,7 @@ mod arguments;
 mod fill;
 mod flags;
 mod hook;
+mod log;
 mod manual;
 mod menu;
 mod names;
@@ -15,7 +16,9 @@ mod session;
 mod sheet;
 mod table;
 mod terminal;
+mod turn;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -25,13 +28,21 @@ use dicemaster::ErrorKind;
 use flags::{Cli, Command};
 
 pub fn run() -> Result<()> {
+    parse(std::env::args_os())?.map_or(Ok(()), dispatch)
+}
+
+/// `None` if the arguments only ask for help, which has then been given.
+fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Option<Cli>> {
     let mut grammar = Cli::command();
-    let arguments = arguments::for_clap(&mut grammar, std::env::args_os());
+    let arguments = arguments::for_clap(&mut grammar, arguments);
     let matches = match grammar.try_get_matches_from_mut(arguments) {
-        Err(help) if !help.use_stderr() => return Ok(help.print()?),
+        Err(help) if !help.use_stderr() => return Ok(help.print().map(|()| None)?),
         matches => matches?,
     };
-    let cli = Cli::from_arg_matches(&matches)?;
+    Ok(Some(Cli::from_arg_matches(&matches)?))
+}
+
+fn dispatch(cli: Cli) -> Result<()> {
     match cli.command {
         None => rolls::run(&cli.rolls),
         Some(Command::Odds(flags)) => odds::run(&flags),
@@ -55,7 +66,7 @@ pub fn kind_of(error: &anyhow::Error) -> ErrorKind {
 
 /// Unlike `print!`, it does not panic at a closed pipe.
 fn print(text: &str) -> Result<()> {
-    let mut stdout = io::stdout();
+    let mut stdout = turn::output();
     stdout.write_all(text.as_bytes())?;
     Ok(stdout.flush()?)
 }

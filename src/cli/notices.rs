@@ -14,8 +14,10 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 static BAR: OnceLock<ProgressBar> = OnceLock::new();
 
 pub fn say(line: impl Display) {
-    // If standard error is gone, there is nobody left to tell.
-    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+    let line = format!("{line}\n");
+    // If standard error is gone, there is nobody left to tell. A broken log fails the next result.
+    let _ = anstream::stderr().write_all(line.as_bytes());
+    let _ = super::turn::output().log.map(|log| log.add(line.as_bytes()));
 }
 
 pub fn error(error: &anyhow::Error) {

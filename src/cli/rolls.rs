@@ -10,9 +10,7 @@ use super::{menu, print, prompt};
 
 pub fn run(flags: &RollFlags) -> Result<()> {
     if flags.interactive {
-        let mut settings = flags.settings()?;
-        flags.script.files.iter().try_for_each(|path| settings.context.add_definitions(path))?;
-        return prompt::run(settings, &flags.rows.conditions);
+        return prompt::run(flags);
     }
     if flags.script.is_empty() && !flags.explain && io::stdin().is_terminal() {
         return menu::run(flags.settings()?, &flags.rows.conditions);
@@ -31,7 +29,7 @@ pub fn with_conditions(mut script: Script, conditions: &[String]) -> Script {
 }
 
 impl RollFlags {
-    fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self) -> Result<Settings> {
         let mut settings = self.common.settings()?;
         self.run.apply(&mut settings);
         self.rows.apply(&mut settings);
@@ -41,7 +39,7 @@ impl RollFlags {
 }
 
 impl ScriptFlags {
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.rolls.is_empty() && self.files.is_empty()
     }
 

@@ -1,6 +1,6 @@
 //! Flags to settings, and what every run does around its writing.
 
-use std::io::{self, IsTerminal, Stdout};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,20 +9,32 @@ use etcetera::BaseStrategy;
 
 use super::flags::{CommonFlags, DefinitionFlags, RowFlags, RunFlags};
 use super::notices;
+use super::turn::{self, Output};
 
 /// Where the user keeps named rolls for every run.
 pub fn own_names() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.config_dir().join("roll").join("names.roll"))
 }
 
+/// Reads a leading `~/`, where no shell has.
+pub fn with_home(name: &str) -> PathBuf {
+    let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    in_home.unwrap_or_else(|| name.into())
+}
+
 impl CommonFlags {
     pub fn settings(&self) -> Result<Settings> {
-        let seed = self.seed.as_deref().map_or_else(Seed::random, |text| Ok(Seed::new(text)))?;
-        let mut settings = Settings::new(seed);
+        let mut settings = match (turn::settings(), self.seed.as_deref().map(Seed::new)) {
+            (Some(mut settings), seed) => {
+                settings.seed = seed.unwrap_or(settings.seed);
+                settings
+            }
+            (None, seed) => Settings::new(seed.map_or_else(Seed::random, Ok)?),
+        };
         settings.context.allow_disk();
         settings.context.own_names = own_names();
         self.variables.iter().try_for_each(|variable| settings.context.set(variable))?;
-        settings.format = self.format.unwrap_or_default();
+        settings.format = self.format.unwrap_or(settings.format);
         if self.round.is_some() || self.decimals.is_some() {
             let rounding = self.round.unwrap_or(Rounding::Nearest);
             settings.precision = Precision::fixed(self.decimals.unwrap_or(0), rounding)?;
@@ -33,9 +45,10 @@ impl CommonFlags {
             return Err(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).into());
         }
         let is_on_screen = io::stdout().is_terminal();
-        settings.align = self.align || is_on_screen;
-        settings.jobs = self.jobs;
-        if !is_on_screen && io::stderr().is_terminal() {
+        settings.align |= self.align || is_on_screen;
+        settings.mark_naturals = is_on_screen;
+        settings.jobs = self.jobs.or(settings.jobs);
+        if !is_on_screen && turn::settings().is_none() && io::stderr().is_terminal() {
             settings.progress = Some(notices::progress);
         }
         settings.warning = Some(notices::warning);
@@ -47,13 +60,13 @@ impl CommonFlags {
     pub fn write(
         &self,
         settings: &Settings,
-        write: impl FnOnce(&mut Stdout) -> dicemaster::Result<()>,
+        write: impl FnOnce(&mut Output) -> dicemaster::Result<()>,
     ) -> Result<()> {
         notices::eaten_redirect();
-        let outcome = write(&mut io::stdout());
+        let outcome = write(&mut turn::output());
         notices::end_progress();
         let was_refused = outcome.as_ref().is_err_and(|error| error.kind() == ErrorKind::Refused);
-        if settings.show && self.seed.is_none() && !was_refused {
+        if settings.show && self.seed.is_none() && !was_refused && turn::settings().is_none() {
             notices::say(format_args!("to replay: --seed {}", settings.seed));
         }
         Ok(outcome?)

@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 use rustyline::error::ReadlineError;
-use rustyline::{Behavior, Cmd, ConditionalEventHandler, Config, DefaultEditor};
+use rustyline::{Behavior, Cmd, ConditionalEventHandler, Config, Editor, Helper};
+use rustyline::{CompletionType, history::FileHistory};
 use rustyline::{Event, EventContext, EventHandler, KeyCode, KeyEvent, Modifiers, RepeatCount};
 
 /// Why a question got no answer.
@@ -16,11 +17,11 @@ pub enum NoAnswer {
     Ended,
 }
 
-pub struct Terminal {
-    pub editor: DefaultEditor,
+pub struct Terminal<H: Helper = ()> {
+    pub editor: Editor<H, FileHistory>,
 }
 
-impl Terminal {
+impl<H: Helper> Terminal<H> {
     pub fn open() -> Result<Self> {
         /// How long an Esc waits to see whether it is the start of an arrow key.
         const ESCAPE_MILLISECONDS: u16 = 25;
@@ -30,9 +31,10 @@ impl Terminal {
         let config = Config::builder()
             .behavior(if is_typed { Behavior::PreferTerm } else { Behavior::Stdio })
             .keyseq_timeout(Some(ESCAPE_MILLISECONDS))
+            .completion_type(CompletionType::List)
             .bracketed_paste(false)
             .max_history_size(1000)?;
-        let mut editor = DefaultEditor::with_config(config.build())?;
+        let mut editor = Editor::with_config(config.build())?;
         editor.bind_sequence(KeyEvent(KeyCode::Esc, Modifiers::NONE), Cmd::Interrupt);
         Ok(Self { editor })
     }

@@ -1,6 +1,7 @@
 //! `roll init`: completions, and a hook that quotes notation when Enter is pressed.
 
-mod complete;
+pub mod complete;
+mod context;
 mod quote;
 mod scan;
 mod slips;

@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use clap::Command;
-use dicemaster::Script;
+use dicemaster::{Context, Script};
 
+use super::context;
 use super::slips::defused;
 use super::texts::with_texts_quoted;
 use super::words::{OPERATORS, Word, words};
@@ -94,7 +95,9 @@ fn is_the_shells(operator: &str, follows_space: bool, after: &str) -> bool {
 fn parts_to_quote(grammar: &Command, command: &str) -> Option<Vec<Range<usize>>> {
     let (words, _) = words(command);
     let arguments = words.get(1..)?;
-    let roles = roles(grammar, &arguments.iter().map(|word| &word.text).collect::<Vec<_>>());
+    let texts: Vec<_> = arguments.iter().map(|word| &word.text).collect();
+    let roles = roles(grammar, &texts);
+    let context = context::with_files(context::usual(), &texts, &roles);
     let subcommand = roles.iter().position(|&role| role == Role::Subcommand).map(|at| &*arguments[at].text);
     let (mut rolls, mut parts) = (Vec::new(), Vec::new());
     for (word, role) in arguments.iter().zip(roles) {
@@ -105,10 +108,10 @@ fn parts_to_quote(grammar: &Command, command: &str) -> Option<Vec<Range<usize>>>
                 rolls.push(word.text.clone());
                 true
             }
-            (Role::Value("where" | "dice"), _) => is_notation_after(0, word),
+            (Role::Value("where" | "dice"), _) => is_notation_after(0, word, &context),
             (Role::Value("set") | Role::Option(Some("where" | "dice")), _)
-            | (Role::Positional, Some("sheet")) => is_notation_after(1, word),
-            (Role::Option(Some("set")), _) => is_notation_after(2, word),
+            | (Role::Positional, Some("sheet")) => is_notation_after(1, word, &context),
+            (Role::Option(Some("set")), _) => is_notation_after(2, word, &context),
             _ => false,
         };
         let mut bare = word.bare.iter().map(|part| (part.clone(), &command[part.clone()]));
@@ -120,14 +123,14 @@ fn parts_to_quote(grammar: &Command, command: &str) -> Option<Vec<Range<usize>>>
     }
     let mut script = Script::default();
     script.add_arguments(&rolls);
-    (rolls.is_empty() || script.is_notation()).then_some(parts)
+    (rolls.is_empty() || script.is_notation_in(&context)).then_some(parts)
 }
 
 /// Whether what follows so many `=` signs is notation.
-fn is_notation_after(signs: usize, word: &Word) -> bool {
+fn is_notation_after(signs: usize, word: &Word, context: &Context) -> bool {
     let mut pieces = word.text.splitn(signs + 1, '=');
     let has_plain_names = pieces.by_ref().take(signs).all(|name| !name.contains(OPERATORS));
-    has_plain_names && pieces.next().is_some_and(|value| Script::from(value).is_notation())
+    has_plain_names && pieces.next().is_some_and(|value| Script::from(value).is_notation_in(context))
 }
 
 fn needs_quotes(text: &str) -> bool {

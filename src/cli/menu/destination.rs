@@ -1,7 +1,7 @@
 //! Sends results to the screen, a printer or a file.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -9,13 +9,16 @@ use anyhow::{Context, Result, ensure};
 use dicemaster::Script;
 
 use super::Visit;
+use crate::cli::log::open_at_new_line;
 use crate::cli::notices::say;
 use crate::cli::rolls::with_conditions;
+use crate::cli::session::with_home;
 
 impl Visit<'_> {
     /// `command` is the command line that rolls the same, if the user is to be shown it.
     pub(super) fn deliver(&mut self, line: &str, command: Option<&str>) -> Result<()> {
         let script = with_conditions(Script::from(line), self.conditions);
+        self.terminal.editor.add_history_entry(line)?;
         let tell = |redirection: &str| {
             command.inspect(|command| say(format_args!("From the command line: {command}{redirection}")));
         };
@@ -39,16 +42,19 @@ impl Visit<'_> {
             Some(Err(error)) => say(format_args!("{error:#}")),
             None => {}
         }
-        script.write(&self.settings, &mut io::stdout())?;
-        tell("");
-        self.pause()
+        loop {
+            script.write(&self.settings, &mut io::stdout())?;
+            tell("");
+            if self.terminal.key("Press any key for the menu, or R to roll again. ")? != Some('r') {
+                return Ok(());
+            }
+            self.settings.seed.next_turn();
+        }
     }
 
     fn open_file(&mut self) -> Result<(PathBuf, File)> {
         loop {
-            let name = self.terminal.line("File name: ")?;
-            let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-            let path = in_home.unwrap_or_else(|| name.into());
+            let path = with_home(&self.terminal.line("File name: ")?);
             match open_at_new_line(&path) {
                 Ok(file) => return Ok((path, file)),
                 Err(cause) => say(format_args!("Could not open that file: {cause}. Type another name.")),
@@ -58,14 +64,15 @@ impl Visit<'_> {
 
     /// Gives the redirection that does the same.
     fn append(&mut self, script: &Script, path: &Path, mut file: File) -> Result<String> {
-        self.settings.align = false;
+        (self.settings.align, self.settings.mark_naturals) = (false, false);
         script.write(&self.settings, &mut file)?;
         say(format_args!("Added to {}.", path.display()));
         Ok(format!(" >> '{}'", path.display().to_string().replace('\'', r"'\''")))
     }
 
     /// Gives the pipe that does the same.
-    fn print(&self, script: &Script) -> Result<String> {
+    fn print(&mut self, script: &Script) -> Result<String> {
+        self.settings.mark_naturals = false;
         let start =
             |program| Command::new(program).stdin(Stdio::piped()).spawn().map(|child| (program, child));
         let (program, mut spooler) =
@@ -77,18 +84,4 @@ impl Visit<'_> {
         say("Sent to the printer.");
         Ok(format!(" | {program}"))
     }
-}
-
-/// A result that joined an unfinished last line would change the number there.
-fn open_at_new_line(path: &Path) -> io::Result<File> {
-    let mut file = File::options().read(true).append(true).create(true).open(path)?;
-    let mut last = [b'\n'];
-    if file.metadata()?.len() > 0 {
-        file.seek(SeekFrom::End(-1))?;
-        file.read_exact(&mut last)?;
-    }
-    if last != [b'\n'] {
-        file.write_all(b"\n")?;
-    }
-    Ok(file)
 }

@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 use clap::CommandFactory;
 use dicemaster::{Script, Settings};
+use terminal_size::{Height, terminal_size};
 
 use super::flags::Cli;
 use super::notices::{self, say};
@@ -33,15 +34,16 @@ pub fn run(mut settings: Settings, conditions: &[String]) -> Result<()> {
     let mut terminal = Terminal::open()?;
     loop {
         let mut visit = Visit { terminal: &mut terminal, settings: settings.clone(), conditions };
-        settings.seed.next_turn();
         say(CHOICES);
         let outcome = match visit.choose("Press 1, 2, 3 or 4: ", "1234") {
             Ok('1') => visit.fast_rolling(),
             Ok('2') => visit.simplified_rolling(),
-            Ok('3') => help().and_then(|()| visit.pause()),
+            Ok('3') => visit.help(),
             Ok(_) => break,
             Err(error) => Err(error),
         };
+        settings.seed = visit.settings.seed;
+        settings.seed.next_turn();
         match outcome {
             Err(error) if error.downcast_ref() == Some(&NoAnswer::Escaped) => {}
             Err(error) if error.is::<NoAnswer>() => break,
@@ -50,10 +52,6 @@ pub fn run(mut settings: Settings, conditions: &[String]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-pub fn help() -> Result<()> {
-    Ok(Cli::command().print_help()?)
 }
 
 impl Visit<'_> {
@@ -110,7 +108,17 @@ impl Visit<'_> {
         }
     }
 
-    fn pause(&mut self) -> Result<()> {
+    /// A screen at a time.
+    fn help(&mut self) -> Result<()> {
+        let height = terminal_size().map_or(24, |(_, Height(lines))| usize::from(lines));
+        let help = Cli::command().render_help().ansi().to_string();
+        let lines: Vec<_> = help.lines().collect();
+        for (number, page) in lines.chunks(height.max(2) - 1).enumerate() {
+            if number > 0 {
+                self.terminal.key("Press any key for more. ")?;
+            }
+            say(page.join("\n"));
+        }
         self.terminal.key("Press any key for the menu. ").map(drop)
     }
 }

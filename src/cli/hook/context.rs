@@ -1,0 +1,35 @@
+//! The named rolls that a command line could use, before it is run.
+
+use std::path::{Path, PathBuf};
+
+use dicemaster::Context;
+
+use crate::cli::arguments::Role;
+use crate::cli::session::own_names;
+
+/// Without any `-f`.
+pub fn usual() -> Context {
+    let mut context = Context::default();
+    context.own_names = own_names();
+    context
+}
+
+/// A file that cannot be read adds nothing, and the command itself will say why.
+pub fn with_files(mut context: Context, words: &[impl AsRef<str>], roles: &[Role]) -> Context {
+    let names = words.iter().map(AsRef::as_ref).zip(roles).filter_map(|(word, role)| match role {
+        Role::Value("file") => Some(word),
+        Role::Option(Some("file")) => {
+            word.strip_prefix("--file=").or(word.split_once('f').map(|(_, name)| name))
+        }
+        _ => None,
+    });
+    for path in names.filter_map(plain_file) {
+        context.add_definitions(&path).ok();
+    }
+    context
+}
+
+/// Reading a pipe or standard input would hang the shell.
+pub fn plain_file(name: &str) -> Option<PathBuf> {
+    Some(crate::cli::session::with_home(name)).filter(|path| path.is_file() && path != Path::new("-"))
+}
