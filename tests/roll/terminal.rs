@@ -19,7 +19,7 @@ impl Screen {
         Self(session)
     }
 
-    fn roll(folder: &Folder, arguments: &[&str]) -> Self {
+    pub fn roll(folder: &Folder, arguments: &[&str]) -> Self {
         let mut command = folder.command(ROLL);
         command.args(arguments);
         Self::of(command)
@@ -37,14 +37,14 @@ impl Screen {
 
     /// Waits for each question, and answers it.
     #[track_caller]
-    fn answer(&mut self, dialogue: &[(&str, &str)]) {
+    pub fn answer(&mut self, dialogue: &[(&str, &str)]) {
         for (question, keys) in dialogue {
             self.wait_for(question);
             self.press(keys);
         }
     }
 
-    fn rest(mut self) -> String {
+    pub fn rest(mut self) -> String {
         self.0.exp_eof().unwrap().replace('\r', "")
     }
 }
@@ -68,7 +68,7 @@ fn fast_rolling_explains_a_bad_answer_and_asks_again() {
     screen.answer(&[("3 to 18", "six\r"), ("1 or more", "6\r"), ("Rows [1]", "2\r"), ("S screen", "S")]);
     assert_says(&screen.wait_for("Press any key"), &[&roll(&["4d6t3;6x2", "--seed", "1", "--align"])]);
     screen.press("x");
-    screen.answer(&[(MENU, "3"), ("Notation:", " "), (MENU, "4")]);
+    screen.answer(&[(MENU, "4")]);
     screen.rest();
 }
 
@@ -157,29 +157,39 @@ fn the_terminal_is_restored_when_the_menu_is_killed() {
 }
 
 #[test]
-fn the_prompt_shows_dice_gives_odds_and_remembers() {
+fn help_comes_a_screen_at_a_time() {
     let folder = Folder::empty();
-    let mut screen = Screen::roll(&folder, &["-i"]);
-    screen.answer(&[
-        ("roll> ", "d0\r"),
-        ("sides", "odds d20+5>=15\r"),
-        ("55%", "2d1+40\r"),
-        ("42 = 2d1 [1, 1]+40", "quit\r"),
-    ]);
+    let mut screen = Screen::roll(&folder, &[]);
+    screen.answer(&[(MENU, "3"), ("A mass dice roller", "")]);
+    assert_eq!(screen.wait_for("Press any key for more").lines().count(), 24);
+    screen.press(" ");
+    screen.answer(&[("for more", " "), ("Quote rolls", ""), ("for the menu", " "), (MENU, "4")]);
     screen.rest();
-    Screen::roll(&folder, &["-i"]).answer(&[("roll> ", "\u{1b}[A\r"), ("42 = ", "")]);
 }
 
 #[test]
-fn at_the_prompt_dice_are_new_on_each_line_and_variables_are_not() {
-    let folder = Folder::with("typed", "@x\nd1000000\n@x\nd1000000\n");
-    let mut command = folder.command(ROLL);
-    command
-        .args(["-i", "--set", "x=d1000000", "--seed", "1"])
-        .stdin(std::fs::File::open(folder.path("typed")).unwrap());
-    let printed = Run::of(&mut command).stdout;
-    let lines: Vec<_> = printed.lines().collect();
-    assert!(lines[0] == lines[2] && lines[1] != lines[3], "{printed}");
+fn the_menu_rolls_again_with_new_dice_and_up_recalls_the_roll() {
+    let folder = Folder::empty();
+    let mut screen = Screen::roll(&folder, &["--seed", "1"]);
+    screen.answer(&[(MENU, "1Big: d1000000\r\r\r"), ("S screen", "s")]);
+    let mut result = |key| {
+        screen.wait_for("Big: ");
+        let result = screen.wait_for("\n");
+        screen.answer(&[("R to roll again", key)]);
+        result
+    };
+    assert_ne!(result("r"), result(" "));
+    screen.answer(&[(MENU, "1"), ("Roll (", "\u{1b}[A\r"), ("1000000-sided", "")]);
+}
+
+#[test]
+fn only_a_terminal_marks_the_natural_20_and_1_of_a_d20_that_is_kept() {
+    let folder = Folder::empty();
+    let shown = |roll| Screen::roll(&folder, &["-v", "-n", "200", "--seed", "1", roll]).rest();
+    let advantage = shown("2d20kh1");
+    assert!(advantage.contains("nat 20") && advantage.contains("(1)") && !advantage.contains("(nat"));
+    assert_says(&shown("d20"), &["[nat 1]", "[nat 20]", "[19]"]);
+    assert!(!shown("d21").contains("nat") && !roll(&["-v", "-n", "200", "--align", "d20"]).contains("nat"));
 }
 
 #[test]
