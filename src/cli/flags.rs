@@ -157,7 +157,7 @@ pub struct OddsFlags {
 
 #[derive(Debug, Args)]
 pub struct SheetFlags {
-    /// YAML files (- is stdin), a table to start with, and columns as NAME=ROLL
+    /// YAML files (- is stdin), a table, and NAME=ROLL columns
     #[arg(value_name = "FILE|NAME=ROLL", required = true, value_hint = clap::ValueHint::FilePath)]
     pub parts: Vec<PathBuf>,
     #[command(flatten)]
@@ -167,7 +167,7 @@ pub struct SheetFlags {
     /// Give the odds of a roll over the columns: '@hp'
     #[arg(long, value_name = "ROLL", allow_hyphen_values = true, conflicts_with_all = ["times", "show", "total", "no_header", "sort", "unique"])]
     pub odds: Option<String>,
-    /// Sort by a column: numbers from high to low, text from A to Z
+    /// Sort by a column: high to low, or A to Z
     #[arg(long, value_name = "COLUMN")]
     pub sort: Option<String>,
     /// Reroll a row whose value in this column has come up
