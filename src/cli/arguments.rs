@@ -20,13 +20,17 @@ pub enum Role<'a> {
 
 /// The role of each argument after the program's name. The grammar must be built.
 pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Role<'a>> {
-    let options = || [grammar].into_iter().chain(grammar.get_subcommands()).flat_map(Command::get_arguments);
+    let named = arguments.iter().find_map(|argument| grammar.find_subcommand(argument.as_ref()));
+    // An option may take a value in one command and none in another, as `--unique` does.
+    let options = |current: Option<&'a Command>| {
+        let likeliest = current.into_iter().chain([grammar]).chain(named);
+        likeliest.chain(grammar.get_subcommands()).flat_map(Command::get_arguments)
+    };
     let long_if_valued = |option: &'a Arg| option.get_long().filter(|_| option.get_action().takes_values());
-    let short = |letter| options().find(|option| option.get_short() == Some(letter));
     let (mut awaited, mut options_ended, mut has_roll) = (None, false, false);
-    // Of the subcommand, once there is one.
-    let mut takes_rolls = None;
+    let mut subcommand = None;
     let role = |argument: &str| {
+        let short = move |letter| options(subcommand).find(|option| option.get_short() == Some(letter));
         if let Some(option) = awaited.take() {
             return Role::Value(option);
         }
@@ -43,7 +47,7 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
             (2, Some(letter)) if letter.is_alphabetic() => {
                 let long = name.split('=').next();
                 (
-                    options().find(|option| option.get_long() == long).and_then(long_if_valued),
+                    options(subcommand).find(|option| option.get_long() == long).and_then(long_if_valued),
                     name.contains('='),
                 )
             }
@@ -55,12 +59,12 @@ pub fn roles<'a>(grammar: &'a Command, arguments: &[impl AsRef<str>]) -> Vec<Rol
                     name.char_indices().find_map(|(at, letter)| Some((at, long_if_valued(short(letter)?)?)));
                 (valued.map(|(_, long)| long), valued.is_some_and(|(at, _)| at + 1 < name.len()))
             }
-            _ if takes_rolls.is_none() && !has_roll && grammar.find_subcommand(argument).is_some() => {
-                takes_rolls = Some(argument == "odds");
+            _ if subcommand.is_none() && !has_roll && grammar.find_subcommand(argument).is_some() => {
+                subcommand = grammar.find_subcommand(argument);
                 return Role::Subcommand;
             }
             _ => {
-                has_roll = takes_rolls != Some(false);
+                has_roll = subcommand.is_none_or(|command| command.get_name() == "odds");
                 return Role::Positional;
             }
         };

@@ -256,3 +256,11 @@ fn typed_text_keeps_its_quotation_marks() {
         "\"Help!\" he cries\n"
     );
 }
+
+#[test]
+fn unique_takes_no_value_for_a_table_though_it_does_for_a_sheet() {
+    let folder = Folder::with("loot.txt", "gem\n");
+    for arguments in [["table", "loot.txt", "--unique"], ["--unique", "table", "loot.txt"]] {
+        assert_eq!(folder.output(&arguments), "gem\n");
+    }
+}
