@@ -5,7 +5,7 @@ use std::process::Command;
 
 use rexpect::session::{PtySession, spawn_command};
 
-use crate::folder::{Folder, ROLL, Run, assert_says, roll};
+use crate::folder::{Folder, ROLL, assert_says, roll};
 
 const MENU: &str = "Press 1, 2, 3 or 4: ";
 
