@@ -18,6 +18,7 @@ mod odds;
 mod pools;
 #[cfg(unix)]
 mod prompt;
+mod released;
 mod rolling;
 mod seeds;
 mod sheets;
