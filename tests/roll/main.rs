@@ -16,6 +16,7 @@ mod names;
 mod notes;
 mod odds;
 mod pools;
+mod prep;
 #[cfg(unix)]
 mod prompt;
 mod released;
