@@ -56,8 +56,16 @@ impl<'a> Pipeline<'a> {
 
     pub(super) fn one_by_one(self) -> Cursor<'a> {
         let (mut candidates, mut misses, mut tried, mut kept) = (self.early_rows(0), Misses::default(), 0, 0);
-        let (mut carried, mut seen, mut held, mut repeats) =
-            (Vec::<(Cell, usize)>::new(), BTreeSet::new(), 0, 0u64);
+        // The first row does not read these, but every row must have the same columns.
+        let blank = |to: usize| {
+            if self.program.columns[to].plan.is_text() {
+                Cell::Text(String::new())
+            } else {
+                Cell::Number(Number::ZERO)
+            }
+        };
+        let mut carried = Vec::from_iter(self.program.carried.iter().map(|&(_, to)| (blank(to), to)));
+        let (mut seen, mut held, mut repeats) = (BTreeSet::new(), 0, 0u64);
         Cursor::new(move || {
             let mut row = candidates.gather(1, 1);
             carried.iter().for_each(|(cell, column)| cell.put(&mut row, *column));
