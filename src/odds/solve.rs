@@ -33,9 +33,13 @@ pub fn solve<W: Weight>(
         (&program.columns[program.last()], narrowed(as_one_plan(program, resources)?, resources));
     let mut solver = Solver::<W>::new(resources, budget);
     let mut all = solver.distribution(&plan)?;
+    // A question about the tail itself is worth the work of all of it.
+    let is_about_tail = matches!(&all.outcomes[..], [_] | [_, _])
+        && all.chances().iter().any(|outcome| outcome.probability > 1.0 - 1e-15);
+    let work = resources.limits.odds_work / if is_about_tail { 2 } else { 200 };
     if solver.tails == Tails::Cut
         && !result.plan.is_text()
-        && let Ok(whole) = with_tails(&plan, resources)
+        && let Ok(whole) = with_tails(&plan, resources, work)
     {
         (all, solver.tails) = (whole, Tails::Kept);
     }
@@ -64,8 +68,8 @@ pub fn solve<W: Weight>(
 }
 
 /// A result that only a long chain gives is missed by a cut. So tails are kept wherever that is quick.
-fn with_tails<W: Weight>(plan: &Plan, resources: &Resources) -> Solved<Distribution<W>> {
-    let mut budget = Budget::new(resources.limits.odds_work / 200);
+fn with_tails<W: Weight>(plan: &Plan, resources: &Resources, work: u64) -> Solved<Distribution<W>> {
+    let mut budget = Budget::new(work);
     Solver { tails: Tails::Kept, ..Solver::new(resources, &mut budget) }.distribution(plan)
 }
 
