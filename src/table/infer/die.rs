@@ -71,6 +71,13 @@ fn says_to_choose(after: &[&str]) -> bool {
     }
 }
 
+/// After a dash, as in `d6 - Wis`, these are subtracted. Other words are a title, as in `d6 - Weather`.
+fn is_modifier(word: &str) -> bool {
+    ["str", "dex", "con", "int", "wis", "cha", "mod", "modifier"]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(word))
+}
+
 /// The roll that a heading names among its words, if it names one.
 pub fn in_heading(heading: &str) -> Result<Option<String>, Problem> {
     if !mentions_dice(heading) {
@@ -85,6 +92,7 @@ pub fn in_heading(heading: &str) -> Result<Option<String>, Problem> {
     let roll = match roll_at(&words, first).map(|(roll, taken)| (roll, &words[taken.end..])) {
         _ if first > 0 && words[first - 1].ends_with('+') => None,
         Some((_, rest @ [next, ..])) if next.starts_with('+') || says_to_choose(rest) => None,
+        Some((_, [dash, next, ..])) if dash.starts_with(MINUS_SIGNS) && is_modifier(next) => None,
         Some((roll, rest)) => rest.iter().all(|word| !mentions_dice(word) || *word == roll).then_some(roll),
         None => die_in_word(words[first]),
     };
