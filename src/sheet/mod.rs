@@ -20,7 +20,7 @@ use crate::eval::Purpose;
 use crate::number::Fault;
 use crate::output::odds::{Answer, OddsView};
 use crate::pipeline::{Pipeline, Sort};
-use crate::plan::{Plan, Program, Stage};
+use crate::plan::{Bounds, Plan, Program, Stage};
 use crate::record_run::RecordRun;
 use crate::settings::Settings;
 use crate::syntax::distribution::Format;
@@ -234,12 +234,16 @@ impl Sheet {
             let condition = compiler.parse_conditions(&self.conditions)?;
             let (program, streams) =
                 (compiler.take_program(condition.as_ref())?, settings.seed.streams(0, Purpose::Results));
+            let result = &program.columns[program.last()].plan;
+            let is_yes_or_no_column = matches!(expr.kind, Kind::Variable { .. })
+                && !result.is_text()
+                && result.bounds == Bounds::TRUTH;
             tell(Answer {
                 roll: roll.into(),
                 label: None,
                 set: Vec::new(),
                 words: expr.in_words(),
-                is_yes_or_no: compiler.is_yes_or_no(&expr),
+                is_yes_or_no: compiler.is_yes_or_no(&expr) || is_yes_or_no_column,
                 odds: question::odds_or_weights(&program, &compiler.resources, streams, view.exact)?,
             })
         })
