@@ -24,6 +24,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         render(script.write_odds(&settings, view, &mut Head::default()));
     } else if options == 0
         && let Ok(odds) = roll.odds()
+        && odds.texts.is_none()
         && odds.method == dicemaster::Method::Exact
     {
         for result in roll.results(&settings.seed).take(100).flatten() {
