@@ -59,7 +59,7 @@ impl Compiler<'_> {
             Kind::Link(link) if self.asked_rows.contains(&variable_name(name)) => {
                 self.keep_row(name, link, expr.span)
             }
-            _ => self.plan(expr),
+            _ => self.plan(expr).inspect(|_| self.scope.forget_cells(name)),
         }
     }
 
@@ -69,6 +69,7 @@ impl Compiler<'_> {
         self.with_view(&target, |compiler, view| {
             let row = compiler.picker(view, target.dice.as_deref().map(|dice| (dice, &place)))?.into_row();
             let reads = compiler.scope.reads;
+            compiler.scope.forget_cells(name);
             let row = compiler.add_column(Some(name), Again::find(view)?.other_row(&row), None);
             let (space, mut parts, mut all) =
                 (Part::Literal(compiler.resources.literal(" ")), Vec::new(), reads);
@@ -78,10 +79,7 @@ impl Compiler<'_> {
                 all.add(compiler.scope.reads);
                 let stage = compiler.scope.reads.stage();
                 let cell = compiler.add_column(Some(name), cell, None);
-                let whole_name = format!("{name}.{}", view.shape.names[column]);
-                if !compiler.scope.has(&whole_name) {
-                    compiler.define(&whole_name, cell.clone(), stage);
-                }
+                compiler.scope.define_cell(name, &view.shape.names[column], cell.clone(), stage);
                 parts.extend([space.clone(), Part::Value(cell.into())]);
             }
             compiler.scope.reads.add(all);

@@ -50,6 +50,9 @@ impl Documents<'_> {
             [(link, None)].into_iter().chain(with_dice.map(|(place, dice)| (place, Some(dice))))
         {
             match self.place(place, from) {
+                // In `Marsh/Creature with 2d6`, the die is no part of the column's name.
+                Ok(Some((Target { column: Some(column), .. }, _)))
+                    if dice.is_none() && with_dice.is_some() && column.contains(" with ") => {}
                 Ok(Some((target, _))) if dice.is_some() || target.column.is_some() => {
                     return Destination::Table(
                         Target { dice: dice.map(Into::into), ..target },

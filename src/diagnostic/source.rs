@@ -25,18 +25,21 @@ pub struct Source {
     /// The command line has none. `-` is standard input.
     pub path: Option<PathBuf>,
     pub text: String,
+    /// Whether its lines ended as they do on Windows.
+    pub has_crlf: bool,
 }
 
 impl Source {
     pub fn typed(text: impl Into<String>) -> Self {
-        Self { path: None, text: text.into() }
+        Self { path: None, text: text.into(), has_crlf: false }
     }
 
     pub fn named(path: &Path, mut text: String) -> Self {
+        let has_crlf = text.contains("\r\n");
         if text.contains('\r') {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { path: Some(path.into()), text }
+        Self { path: Some(path.into()), text, has_crlf }
     }
 
     /// Each line, and where it starts.

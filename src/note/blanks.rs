@@ -28,8 +28,11 @@ pub fn blanks(note: &str, words: &dyn Words) -> Vec<Blank> {
         while let Some(found) = note.get(at..code.start).and_then(|prose| prose.find('{')) {
             let start = at + found;
             at = match blank(&note[start..code.start], words) {
-                Some((Piece::Roll(roll), len)) => {
-                    blanks.push(Blank { bytes: start..start + len, notation: roll.into() });
+                // `x^{2}` and `{{name}}` belong to other notations.
+                Some((Piece::Roll(roll), len))
+                    if roll.parse::<f64>().is_err() && !note[..start].ends_with('{') =>
+                {
+                    blanks.push(Blank { bytes: start..start + len, notation: roll.replace("\\|", "|") });
                     start + len
                 }
                 _ => start + 1,

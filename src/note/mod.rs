@@ -12,7 +12,7 @@ use crate::compile::{Compiler, rows_asked_about};
 use crate::diagnostic::{Error, Place, Reader, Result, Source};
 use crate::output::{CopyWriter, Form};
 use crate::pipeline::Pipeline;
-use crate::plan::{Plan, Stage};
+use crate::plan::{Plan, Rewording, Stage};
 use crate::settings::Settings;
 use crate::syntax::parse_term;
 use crate::syntax::template::split_name;
@@ -60,11 +60,21 @@ impl Note {
         let source = self.with_own_tables(&blanks, &mut compiler);
         compiler.asked_rows = rows_asked_about(text);
         let (mut copy, mut before, mut copied) = (Form::default(), String::new(), 0);
+        let (mut seen, mut is_in_table) = (0, false);
         for blank in &blanks {
             before.push_str(&printable_but(&text[copied..blank.bytes.start], &['\n', '\t']));
             copied = blank.bytes.end;
             if let Some(value) = plan(blank, &source, &mut compiler)? {
+                // Only the start of a line is looked for, so that a long one is not read again and again.
+                let gap = &text[seen..blank.bytes.start];
+                if let Some(line) = gap.rsplit_once('\n').map(|(_, line)| line).or((seen == 0).then_some(gap))
+                {
+                    is_in_table = line.trim_start().starts_with('|');
+                }
+                seen = blank.bytes.end;
                 let value = value.after(&mut before);
+                let value =
+                    if is_in_table && value.is_text() { value.reworded(Rewording::InCell) } else { value };
                 copy.blanks.push((std::mem::take(&mut before), compiler.columns().len()));
                 compiler.add_column(None, value, None);
             }
@@ -72,6 +82,9 @@ impl Note {
         copy.end = before + &printable_but(&text[copied..], &['\n', '\t']);
         if !text.is_empty() && !copy.end.ends_with('\n') {
             copy.end.push('\n');
+        }
+        if self.source.has_crlf {
+            copy.end_lines_with_crlf();
         }
         let program = compiler.take_program(None)?;
         program.total_cost().check(settings.context.limits).map_err(Error::new)?;

@@ -15,6 +15,13 @@ pub struct Form {
     pub end: String,
 }
 
+impl Form {
+    pub fn end_lines_with_crlf(&mut self) {
+        let texts = self.blanks.iter_mut().map(|(before, _)| before).chain([&mut self.end]);
+        texts.for_each(|text| *text = text.replace('\n', "\r\n"));
+    }
+}
+
 pub struct CopyWriter<'a> {
     copy: &'a Form,
     precision: Precision,
@@ -40,8 +47,9 @@ impl RowWriter for CopyWriter<'_> {
 
     fn write(&mut self, batch: &Batch, rows: Range<usize>, page: &mut Page) -> Result<()> {
         let mut scratch = String::new();
+        let empty_line = if self.copy.end.ends_with("\r\n") { "\r\n" } else { "\n" };
         for row in rows {
-            page.push(if std::mem::take(&mut self.is_first) { "" } else { "\n" });
+            page.push(if std::mem::take(&mut self.is_first) { "" } else { empty_line });
             for (before, column) in &self.copy.blanks {
                 let column = &batch.columns[*column];
                 page.push(before);

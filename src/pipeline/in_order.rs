@@ -14,7 +14,7 @@ use crate::texts::Texts;
 use crate::wording::thousands;
 
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
-#[error("--unique: after {} different values, no other comes up", thousands(*.0))]
+#[error("--unique: no new value comes up after row {}", thousands(*.0))]
 #[diagnostic(help("ask for fewer rows, or give the column more values"))]
 struct Exhausted(u64);
 

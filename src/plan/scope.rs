@@ -24,6 +24,8 @@ pub struct Scope {
     /// The variables whose dice are needed.
     asked_about: BTreeSet<Slot>,
     definitions: usize,
+    /// For each name that keeps a row, the variables of its cells.
+    cells: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,6 +55,22 @@ impl Reads {
 impl Scope {
     pub fn set(&mut self, name: &str, plan: Plan) {
         self.set.insert(variable_name(name), plan);
+    }
+
+    /// Defines `@name.column`, unless a variable has that whole name.
+    pub fn define_cell(&mut self, name: &str, column: &str, plan: Plan, stage: Stage) {
+        let whole = variable_name(&format!("{name}.{column}"));
+        if !self.has(&whole) {
+            self.define(&whole, plan, stage);
+            self.cells.entry(variable_name(name)).or_default().push(whole);
+        }
+    }
+
+    /// When a name is given again, the row that it kept goes.
+    pub fn forget_cells(&mut self, name: &str) {
+        for cell in self.cells.remove(&variable_name(name)).unwrap_or_default() {
+            self.variables.remove(&cell);
+        }
     }
 
     pub fn define(&mut self, name: &str, plan: Plan, stage: Stage) {

@@ -8,6 +8,8 @@ use crate::syntax::tree::{Expr, Term, TextPart};
 #[derive(Clone, Debug)]
 pub enum Rewording {
     Capital,
+    /// For a cell of a Markdown table, which a bare `|` would end.
+    InCell,
     /// `a` or `A`, then `n` if the sound asks for it, then what stood between it and the text.
     Article(char, String),
 }
@@ -27,6 +29,7 @@ impl Rewording {
     pub fn apply(&self, text: &str) -> String {
         let (marks, words) = text.split_at(text.find(char::is_alphanumeric).unwrap_or(text.len()));
         match self {
+            Self::InCell => text.replace('|', "\\|"),
             Self::Capital => {
                 let (first, rest) = words.split_at(words.ceil_char_boundary(1));
                 [marks, &first.to_uppercase(), rest].concat()

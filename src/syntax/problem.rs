@@ -137,7 +137,7 @@ pub enum Problem {
     ))]
     RollAfterNames,
     #[error("these dice have landed, and `{0}` would throw more")]
-    #[diagnostic(help("put it on the dice where they are rolled, as in `4d6{0} as p`"))]
+    #[diagnostic(help("put it on the dice where they are rolled, as in `4d6r1 as p` or `4d6! as p`"))]
     AlreadyThrown(&'static str),
     #[error("a name does not take `{0}`")]
     #[diagnostic(help("write pool({1}) in its place; to drop dice, write dl"))]

@@ -86,7 +86,9 @@ pub(super) fn is_meant_as_roll(text: &str, words: &dyn Words) -> bool {
         || text.contains('@')
         || is_roll(text)
         || text.contains("([[")
-        || split_name(text).is_some_and(|(roll, _)| is_roll(roll))
+        || split_name(text).is_some_and(|(roll, _)| {
+            is_roll(roll) || (roll.starts_with(QUOTES) && is_expression_in(roll, words))
+        })
         || text.split_once('#').is_some_and(|(_, each)| is_roll(each.trim()))
 }
 

@@ -234,3 +234,34 @@ fn a_notes_links_start_at_its_own_folder() {
 fn a_mistake_in_a_note_prints_nothing_and_names_its_line() {
     assert_says(&Folder::with("n.md", "{d6}\n\n{2d6k3}\n").refusal(&["fill", "n.md"]), &["n.md:3"]);
 }
+
+#[test]
+fn a_note_keeps_other_notations_and_its_line_ends() {
+    let note = "$x^{2}$ {{d1}} {d1}\r\n| {\"a|{d1}\" as cell} |\r\n";
+    assert_eq!(Folder::with("n.md", note).output(&["fill", "n.md"]), "$x^{2}$ {{d1}} 1\r\n| a\\|1 |\r\n");
+}
+
+#[test]
+fn a_name_that_is_given_again_loses_its_row() {
+    let note = "{[[M]] as m} {d1 as m} {@m.hp}\n\n## M\n\n| d2 | HP |\n|-|-|\n| 1 | 7 |\n| 2 | 9 |\n";
+    assert!(Folder::with("n.md", note).refusal(&["fill", "n.md"]).contains("has no value"));
+}
+
+#[test]
+fn a_sheet_keeps_a_first_column_that_only_looks_like_keys() {
+    let folder = Folder::with("l.csv", "Level,Slots\n1,two\n2,three\n");
+    assert_eq!(folder.output(&["sheet", "l.csv"]), "Level\tSlots\n1\ttwo\n2\tthree\n");
+}
+
+#[test]
+fn a_link_takes_a_column_and_a_die_together() {
+    let folder =
+        Folder::with("t.md", "## M\n\n| d2 | Who | HP |\n|-|-|-|\n| 1 | rat | 7 |\n| 2 | bat | 9 |\n");
+    assert_eq!(folder.output(&["[[t#M/Who with d1+1]]"]), "bat\n");
+}
+
+#[test]
+fn a_sheet_with_prev_can_be_sorted() {
+    let sheet = ["sheet", "t=prev(@t,0)+1", "-n", "3", "--sort", "t", "--no-header"];
+    assert_eq!(Folder::with("unused", "").output(&sheet), "3\n2\n1\n");
+}

@@ -3,6 +3,7 @@
 use super::{Shape, die, weights};
 use crate::diagnostic::Place;
 use crate::diagnostic::{Error, Result};
+use crate::syntax::mentions_dice;
 use crate::table::names;
 use crate::table::problem::Problem;
 
@@ -94,7 +95,12 @@ impl Shape {
 
     /// Every row and every column but the keys, for a sheet that goes through them all.
     pub fn in_order(&self) -> Result<View<'_>> {
-        self.view(Chances::Even, (0..self.names.len()).filter(|&column| !self.is_key(column)).collect())
+        // Under a header such as Level or Count, numbers in a row are data as well.
+        let is_data = |&column: &usize| {
+            let header = &self.headers[column];
+            !self.is_key(column) || !(mentions_dice(header) || super::die::is_all_about_rolling(header))
+        };
+        self.view(Chances::Even, (0..self.names.len()).filter(is_data).collect())
     }
 
     /// One view for each column of keys, with all the results that it brings up.
