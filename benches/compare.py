@@ -1,5 +1,8 @@
 """Times roll beside its peers, and prints Markdown tables. Start it with benches/run."""
+import argparse
+import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -9,29 +12,45 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import xlsxwriter
-from python_peers import REAL_ROLLS, WHOLE_ROLLS
+from icepool_peers import POOLS
+from numpy_peers import POOL_ROLLS, REAL_ROLLS, WHOLE_ROLLS, WORD_ROLLS, print_rolls
 
 Command = Sequence[str]
+Job = Command | Callable[[], None]
+
+parser = argparse.ArgumentParser(prog="benches/run")
+parser.add_argument("sections", nargs="*", help="all of them, if none is named")
+parser.add_argument("--quick", action="store_true", help="half the rounds, and half the results beside numpy")
+parser.add_argument("--cpu", action="store_true", help="count processor time, for a busy machine; two threads then gain nothing")
+options = parser.parse_args()
 
 ROLL = "target/release/roll"
 RUST_PEERS = "target/bench/release/examples/peers"
-PYTHON_PEERS = [sys.executable, "-B", "benches/python_peers.py"]
+ICEPOOL = [sys.executable, "-B", "benches/icepool_peers.py"]
 ONE_THREAD = ["--jobs", "1"]
 QUIET = [(os.POSIX_SPAWN_OPEN, descriptor, os.devnull, os.O_WRONLY, 0) for descriptor in (1, 2)]
 scratch = tempfile.TemporaryDirectory()
 
 
-def seconds_once(command: Command) -> float:
-    start = time.perf_counter()
-    _, status = os.waitpid(os.posix_spawnp(command[0], command, os.environ, file_actions=QUIET), 0)
-    if status != 0:
-        raise RuntimeError(f"failed: {' '.join(command)}")
-    return time.perf_counter() - start
+def clock() -> float:
+    if not options.cpu:
+        return time.perf_counter()
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
-def seconds(*commands: Command, rounds: int = 5) -> list[float]:
+def seconds_once(job: Job) -> float:
+    start = clock()
+    if callable(job):
+        job()
+    elif os.waitpid(os.posix_spawnp(job[0], job, os.environ, file_actions=QUIET), 0)[1] != 0:
+        raise RuntimeError(f"failed: {' '.join(job)}")
+    return clock() - start
+
+
+def seconds(*jobs: Job, rounds: int = 5) -> list[float]:
     """The median of each. They take turns, so that a busy moment falls on all alike."""
-    times = [[seconds_once(command) for command in commands] for _ in range(rounds)]
+    times = [[seconds_once(job) for job in jobs] for _ in range((rounds + 1) // 2 if options.quick else rounds)]
     return [statistics.median(column) for column in zip(*times)]
 
 
@@ -57,12 +76,11 @@ def workbook(name: str, rows: Iterable[Sequence[str]]) -> str:
 
 
 def beside_numpy(roll: str) -> list[str]:
-    count = 10_000_000 if roll in ["100d6", *DRAWN, *REAL_ROLLS] else 40_000_000
+    count = (10_000_000 if roll in ["100d6", *DRAWN, *REAL_ROLLS, *WORD_ROLLS] else 40_000_000) // (2 if options.quick else 1)
     ours = [ROLL, roll, "-n", str(count), *(["--decimals", "4"] if roll in REAL_ROLLS else [])]
-    peer = [*PYTHON_PEERS, "numpy", roll]
-    whole, start_up, one, two = seconds([*peer, str(count)], [*peer, "0"], ours + ONE_THREAD, ours + ["--jobs", "2"])
-    numpy = whole - start_up
-    name = roll if len(roll) < 22 else roll.partition("(")[0]
+    with open(os.devnull, "wb") as nowhere:
+        numpy, one, two = seconds(lambda: print_rolls(roll, count, nowhere), ours + ONE_THREAD, ours + ["--jobs", "2"])
+    name = roll.partition("(")[0] if roll in [*DRAWN, *REAL_ROLLS] and len(roll) >= 22 else roll
     return [f"`{name}`", *(f"{time / count * 1e9:.1f}" for time in (numpy, one, two)), f"{numpy / one:.1f}x", f"{numpy / two:.1f}x"]
 
 
@@ -72,6 +90,10 @@ DRAWN = [roll for roll in WHOLE_ROLLS if roll.startswith(("binomial", "weighted"
 
 def dice() -> None:
     table("Dice", NUMPY_HEADER, (beside_numpy(roll) for roll in WHOLE_ROLLS if roll not in DRAWN))
+
+
+def pools() -> None:
+    table("Names, pools and words", NUMPY_HEADER, map(beside_numpy, [*POOL_ROLLS, *WORD_ROLLS]))
 
 
 def distributions() -> None:
@@ -135,12 +157,17 @@ def corners() -> None:
     table("Formats and options", ["`4d6t3`, or", "ns a result", "Time a byte, to text"], map(row, cases))
 
 
+def icepool_seconds(roll: str) -> float:
+    """Without the time that it takes to start."""
+    return seconds_once([*ICEPOOL, roll]) - seconds_once([*ICEPOOL, "1d2"])
+
+
 def odds() -> None:
     rolls = {"1000d6": "1000D6", "100d100": "100D100", "100d20k50": "100D20 drop lowest 50", "400d12": "400D12", "60d30k20": "60D30 drop lowest 40"}
 
     def icepool(roll: str) -> str:
         try:
-            return f"{(seconds_once([*PYTHON_PEERS, 'icepool', roll]) - seconds_once([*PYTHON_PEERS, 'icepool', '1d2'])) * 1e3:.0f}"
+            return f"{icepool_seconds(roll) * 1e3:.0f}"
         except RuntimeError:
             return "fails"
 
@@ -151,6 +178,24 @@ def odds() -> None:
         return [f"`{roll}`", icepool(roll), *times, f"{peer / default:.1f}x", f"{peer / exact:.1f}x"]
 
     table("Odds", ["Roll", "icepool ms", "xdy ms", "roll ms", "`--exact` ms", "Default", "`--exact`"], map(row, rolls))
+
+
+def pool_odds() -> None:
+    def row(roll: str, peer: str, theirs: float) -> list[str]:
+        command = [ROLL, "odds", roll, "--format", "json"]
+        if json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["method"] != "exact":
+            raise RuntimeError(f"sampled: {roll}")
+        (ours,) = seconds(command, rounds=9)
+        return [f"`{roll}`", peer, f"{theirs * 1e3:.1f}", f"{ours * 1e3:.1f}", f"{theirs / ours:.1f}x"]
+
+    def rows() -> Iterable[list[str]]:
+        for roll in POOLS:
+            yield row(roll, "icepool", icepool_seconds(roll))
+        for count, kept in (6, 3), (10, 5):
+            program = f'set "explode depth" to 18 output [highest {kept} of {count}d[explode d10]]'
+            yield row(f"{count}d10!!k{kept}", "eurydice", *seconds([RUST_PEERS, "eurydice", program], rounds=9))
+
+    table("Odds of pools", ["Roll", "Peer", "Peer ms", "roll ms", "As fast"], rows())
 
 
 def files() -> None:
@@ -187,9 +232,10 @@ def files() -> None:
     table("Sheets and tables", ["Job", "ms", "Beside", "ms", "Time taken"], (row(*case) for case in cases))
 
 
-SECTIONS: list[Callable[[], None]] = [dice, tools, start_up, memory, corners, odds, distributions, files]
+SECTIONS: dict[str, Callable[[], None]] = {
+    section.__name__: section for section in (dice, pools, tools, start_up, memory, corners, odds, pool_odds, distributions, files)
+}
 
 if __name__ == "__main__":
-    for section in SECTIONS:
-        if section.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            section()
+    for name in options.sections or SECTIONS:
+        SECTIONS[name]()

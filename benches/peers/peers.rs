@@ -47,6 +47,12 @@ fn main() -> Result<(), Box<dyn Error>> {
                 writeln!(out, r#"{{"value":{value},"probability":{chance:e}}}"#)?;
             }
         }
+        "eurydice" => {
+            let report = eurydice_engine::Engine::new().run_source(argument);
+            for (values, chance) in report.outputs.first().ok_or("no output")?.distribution.entries() {
+                writeln!(out, r#"{{"value":{},"probability":{chance:e}}}"#, values[0])?;
+            }
+        }
         "markdown" => {
             let bytes = std::fs::read(argument)?;
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

@@ -1,10 +1,10 @@
-"""The Python peers of the benchmark. Each numpy roll is vectorised by hand, and printed from tables.
+"""The numpy peers of the benchmark. Each roll is vectorised by hand, and printed from tables.
 
-Usage: python_peers.py numpy ROLL COUNT, or python_peers.py icepool ROLL
+Usage: numpy_peers.py ROLL COUNT
 """
-import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,9 +25,14 @@ def add(rows: Wholes) -> Wholes:
     return np.add.reduce(rows, axis=0, dtype=np.int16)
 
 
-def best(rows: Wholes, kept: int) -> Wholes:
+def count(marks: NDArray[np.bool_]) -> Wholes:
+    """Adding bytes is quickest."""
+    return np.add.reduce(marks.view(np.int8), axis=0, dtype=np.int8)
+
+
+def best(rows: Wholes | list[Wholes], kept: int) -> Wholes:
     """Sinks each die through the leaders so far, which is far quicker than sorting."""
-    if kept == len(rows) - 1:
+    if kept == len(rows) - 1 and not isinstance(rows, list):
         return add(rows) - rows.min(axis=0)
     leaders: list[Wholes] = []
     for die in rows:
@@ -92,6 +97,7 @@ WHOLE_ROLLS: dict[str, Callable[[int], Wholes]] = {
     "4d6r1k3": lambda n: best(throw(4, 5, n), 3) + 3,
     "2d20kl1+7": lambda n: throw(2, 20, n).min(axis=0) + 7,
     "12d6cs>=5": lambda n: add(throw(12, 6, n) >= 5),
+    "10d10cs>=8": lambda n: add(throw(10, 10, n) >= 8),
     "9d8>>4": lambda n: at_least(throw(9, 8, n), 4),
     "2d6ro<3+4": lambda n: add(rerolled_once(throw(2, 6, n), 6, 2)) + 4,
     "7d12k2": lambda n: best(throw(7, 12, n), 2),
@@ -114,39 +120,98 @@ REAL_ROLLS: dict[str, Callable[[int], Reals]] = {
 }
 
 
-def spellings(pattern: bytes, count: int) -> NDArray[np.uint32]:
+def mixed(sides: Sequence[int], results: int) -> list[Wholes]:
+    return [throw(1, each, results)[0] for each in sides]
+
+
+def successes_less_ones(rows: Wholes) -> Wholes:
+    return count(rows >= 6) - count(rows == 1)
+
+
+def largest_set(rows: Wholes) -> Wholes:
+    """Counts, for each die, the later ones that match it. Bytes compare quickest."""
+    dice = rows.astype(np.int8)
+    most = np.zeros(dice.shape[1], np.int8)
+    for place in range(len(dice) - 1):
+        np.maximum(most, count(dice[place + 1 :] == dice[place]), out=most)
+    return most + 1
+
+
+RUNS = np.array([max(map(len, f"{faces:b}".split("0"))) for faces in range(1 << 11)], dtype=np.int16)
+
+
+def longest_run(rows: Wholes) -> Wholes:
+    """Looks up the set of faces that show, which is a bit for each."""
+    return RUNS.take(np.bitwise_or.reduce(np.int16(1) << rows, axis=0))
+
+
+def attack(results: int) -> Wholes:
+    die = throw(1, 20, results)[0]
+    damage = np.zeros(results, np.int16)
+    for dice, (where,) in (4, (die == 20).nonzero()), (2, ((die >= 10) & (die < 20)).nonzero()):
+        damage[where] = add(throw(dice, 6, len(where))) + 3
+    return damage
+
+
+POOL_ROLLS: dict[str, Callable[[int], Wholes]] = {
+    "7d10 as p, @p cs>=6 - @p cs=1": lambda n: successes_less_ones(throw(7, 10, n)),
+    "d20 as n, if(@n==20, 4d6+3, @n+5>=15, 2d6+3, 0)": attack,
+    "pool(d12,d10,2d8)k2": lambda n: best(mixed([12, 10, 8, 8], n), 2),
+    "largest_set(7d10)": lambda n: largest_set(throw(7, 10, n)),
+    "longest_run(6d10)": lambda n: longest_run(throw(6, 10, n)),
+}
+
+
+def hits_and_ones(rows: Wholes) -> Wholes:
+    return count(rows >= 5) * np.int16(13) + count(rows == 1)
+
+
+# Each has its lines, and gives indexes into them.
+WORD_ROLLS: dict[str, tuple[list[str], Callable[[int], Wholes]]] = {
+    '2d6+1 as t, if(@t>=10, "strong hit", @t>=7, "weak hit", "miss")': (
+        ["miss"] * 6 + ["weak hit"] * 3 + ["strong hit"] * 4,
+        lambda n: add(throw(2, 6, n)),
+    ),
+    '12d6 as p, "hits: {@p cs>=5}, ones: {@p cs=1}"': (
+        [f"hits: {hits}, ones: {ones}" for hits in range(13) for ones in range(13)],
+        lambda n: hits_and_ones(throw(12, 6, n)),
+    ),
+}
+
+
+def spellings(pattern: bytes, numbers: Iterable[int]) -> NDArray[np.uint32]:
     """Each number as four bytes, padded with zeros that are taken out before printing."""
-    return np.array([pattern % number for number in range(count)], dtype="S4").view(np.uint32)
+    return np.array([pattern % number for number in numbers], dtype="S4").view(np.uint32)
 
 
-def print_rolls(roll: str, count: int) -> None:
-    lines, whole_parts, places = spellings(b"%d\n", 1000), spellings(b"%d.", 1000), spellings(b"%04d", 10_000)
-    layout = np.dtype([("whole", np.uint32), ("places", np.uint32), ("end", np.uint8)])
-    for done in range(0, count, CHUNK):
-        size = min(CHUNK, count - done)
-        if roll in WHOLE_ROLLS:
-            padded = lines.take(WHOLE_ROLLS[roll](size))
-        else:
-            units = (REAL_ROLLS[roll](size) * 10_000 + 0.5).astype(np.int32)
-            whole = units // 10_000
-            padded = np.empty(size, layout)
-            padded["whole"], padded["places"], padded["end"] = whole_parts.take(whole), places.take(units - whole * 10_000), 10
-        sys.stdout.buffer.write(padded.tobytes().translate(None, b"\0"))
+LINES = spellings(b"%d\n", [*range(1000), *range(-99, 0)])
+WHOLE_PARTS, PLACES = spellings(b"%d.", range(1000)), spellings(b"%04d", range(10_000))
+DECIMAL = np.dtype([("whole", np.uint32), ("places", np.uint32), ("end", np.uint8)])
 
 
-def print_odds(roll: str) -> None:
-    """For NdS and NdSkK."""
-    import icepool
+def padded_lines(roll: str) -> Callable[[int], NDArray[np.generic]]:
+    def decimals(results: int) -> NDArray[np.void]:
+        units = (REAL_ROLLS[roll](results) * 10_000 + 0.5).astype(np.int32)
+        whole = units // 10_000
+        padded = np.empty(results, DECIMAL)
+        padded["whole"], padded["places"], padded["end"] = WHOLE_PARTS.take(whole), PLACES.take(units - whole * 10_000), 10
+        return padded
 
-    dice, _, rest = roll.partition("d")
-    sides, _, kept = rest.partition("k")
-    die = icepool.d(int(sides))
-    total = die.highest(int(dice), int(kept)) if kept else int(dice) @ die
-    print(json.dumps({value: weight / total.denominator() for value, weight in total.items()}))
+    if roll in REAL_ROLLS:
+        return decimals
+    if roll in WORD_ROLLS:
+        words, indexes = WORD_ROLLS[roll]
+        lines = np.array([f"{line}\n".encode() for line in words])
+        return lambda results: lines.take(indexes(results))
+    wholes = (WHOLE_ROLLS | POOL_ROLLS)[roll]
+    return lambda results: LINES.take(wholes(results))
+
+
+def print_rolls(roll: str, results: int, out: BinaryIO) -> None:
+    lines = padded_lines(roll)
+    for done in range(0, results, CHUNK):
+        out.write(lines(min(CHUNK, results - done)).tobytes().translate(None, b"\0"))
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "numpy":
-        print_rolls(sys.argv[2], int(sys.argv[3]))
-    else:
-        print_odds(sys.argv[2])
+    print_rolls(sys.argv[1], int(sys.argv[2]), sys.stdout.buffer)
