@@ -6,6 +6,7 @@
 
 use std::fmt;
 
+use multiversion::multiversion;
 use rand::rngs::SysRng;
 use rand::{Rng, RngExt, SeedableRng, TryRng};
 use rand_chacha::ChaCha8Rng;
@@ -126,7 +127,7 @@ impl DiceSource for ChaCha8Rng {
 }
 
 /// The narrowest word that serves is the fastest, as more of them fit a vector register.
-trait Word: Copy + Default + Ord + Into<u64> + rand::Fill {
+trait Word: Copy + Default + Ord + From<u8> + Into<u64> + rand::Fill {
     /// How many dice to take from each word, the product of their sides, and the threshold of
     /// Lemire's test: a word whose remainder is below it is thrown away.
     fn packing(sides: Self) -> (usize, Self, Self);
@@ -159,7 +160,7 @@ word!(u16: u32, u32: u64, u64: u128);
 fn throw_with<W: Word, V: Arithmetic>(stream: &mut ChaCha8Rng, low: i64, sides: W, dice: &mut [V]) {
     let (dice_a_word, outcomes, unfair) = W::packing(sides);
     let mut words = vec![W::default(); dice.len().div_ceil(dice_a_word)];
-    let is_unfair = |word: W| word.times(outcomes).1 < unfair;
+    let is_unfair = move |word: W| word.times(outcomes).1 < unfair;
     stream.fill(&mut words[..]);
     let mut pending = if unfair == W::default() { Vec::new() } else { positions(&words, is_unfair) };
     while !pending.is_empty() {
@@ -168,14 +169,21 @@ fn throw_with<W: Word, V: Arithmetic>(stream: &mut ChaCha8Rng, low: i64, sides: 
         pending.iter().zip(&fresh).for_each(|(&position, &word)| words[position as usize] = word);
         pending = positions(&fresh, is_unfair).into_iter().map(|again| pending[again as usize]).collect();
     }
-    dice.chunks_mut(words.len()).for_each(|dice| take_one_each(&mut words, sides, low, dice));
+    let (all_sides, mut taken) = (vec![sides; words.len()], W::from(1));
+    for dice in dice.chunks_mut(words.len()) {
+        take_one_each(&words, taken, &all_sides, low, dice);
+        taken = taken.times(sides).1;
+    }
 }
 
-/// Inlined, this would be done in 64 bits, and four times as slowly.
+/// `taken` is the product of the sides of the dice that each word has given so far.
+///
+/// The compiler keeps to the width of a word only if the sides are read from memory, as the words
+/// are, and this is not inlined. Otherwise it is two to four times as slow.
+#[multiversion(targets("x86_64+avx2"))]
 #[inline(never)]
-fn take_one_each<W: Word, V: Arithmetic>(words: &mut [W], sides: W, low: i64, dice: &mut [V]) {
-    for (die, word) in dice.iter_mut().zip(words) {
-        let (face, rest) = word.times(sides);
-        (*die, *word) = (V::above(low, face.into()), rest);
+fn take_one_each<W: Word, V: Arithmetic>(words: &[W], taken: W, sides: &[W], low: i64, dice: &mut [V]) {
+    for ((die, word), &sides) in dice.iter_mut().zip(words).zip(sides) {
+        *die = V::above(low, word.times(taken).1.times(sides).0.into());
     }
 }

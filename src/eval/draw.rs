@@ -1,5 +1,6 @@
 //! Draws from distributions.
 
+use multiversion::multiversion;
 use rand::{Rng, RngExt};
 use rand_distr::weighted::WeightedAliasIndex;
 use rand_distr::{Distribution as _, Exp1};
@@ -22,9 +23,8 @@ impl<S: DiceSource> Roller<'_, S> {
             }
             Sampler::Continuous(continuous) => {
                 let mut reals = self.within_range(continuous, lanes.len())?;
-                for position in
-                    positions(&reals, |real| !(-Number::LARGEST_REAL..Number::LARGEST_REAL).contains(&real))
-                {
+                let is_huge = |real: f64| !(-Number::LARGEST_REAL..Number::LARGEST_REAL).contains(&real);
+                for position in positions(&reals, is_huge) {
                     if let Err(fault) = Number::real(reals[position as usize]) {
                         self.fail_at(lanes.batch_row(position as usize), span, fault);
                         reals[position as usize] = 0.0;
@@ -53,7 +53,7 @@ impl<S: DiceSource> Roller<'_, S> {
 
     fn within_range(&mut self, continuous: &Continuous, count: usize) -> Result<Vec<f64>, Limit> {
         let Continuous { min, max, attempts, .. } = *continuous;
-        let is_outside = |value: f64| (value < min) | (value > max);
+        let is_outside = move |value: f64| (value < min) | (value > max);
         let mut values = vec![0.0; count];
         fill(&mut values, continuous, self.source.generator());
         for position in positions(&values, is_outside) {
@@ -71,14 +71,15 @@ impl<S: DiceSource> Roller<'_, S> {
     }
 }
 
-fn fill(values: &mut [f64], &Continuous { ref curve, min, max, .. }: &Continuous, generator: &mut impl Rng) {
+fn fill(values: &mut [f64], continuous: &Continuous, generator: &mut impl Rng) {
+    let Continuous { ref curve, min, max, .. } = *continuous;
     match curve {
-        Curve::Flat => from_words(values, generator, |word| min + (max - min) * share(word)),
+        Curve::Flat => from_words(values, generator, move |word| min + (max - min) * share(word)),
         Curve::Normal(normal) => values.fill_with(|| normal.sample(generator)),
         Curve::SkewNormal(skewed) => values.fill_with(|| skewed.sample(generator)),
         Curve::LogNormal(log_normal) => values.fill_with(|| log_normal.sample(generator)),
         // A blend of the lower and the higher of two flat draws needs no root and no branch.
-        Curve::Triangle { mode } => from_words(values, generator, |word| {
+        Curve::Triangle { mode } => from_words(values, generator, move |word| {
             let (one, other) = (share(word >> 32 << 32), share(word << 32));
             let (lower, higher) =
                 (if one < other { one } else { other }, if one < other { other } else { one });
@@ -103,10 +104,13 @@ fn fill(values: &mut [f64], &Continuous { ref curve, min, max, .. }: &Continuous
 }
 
 /// Taking all the random words first lets the rest vectorise.
+#[multiversion(targets("x86_64+avx2"))]
 fn from_words(values: &mut [f64], generator: &mut impl Rng, value: impl Fn(u64) -> f64) {
     let mut words = vec![0u64; values.len()];
     generator.fill(&mut words[..]);
-    values.iter_mut().zip(words).for_each(|(place, word)| *place = value(word));
+    for (place, &word) in values.iter_mut().zip(&words) {
+        *place = value(word);
+    }
 }
 
 /// From 0 up to 1: the word's highest bits, as the fraction of a number from 1 up to 2.

@@ -1,10 +1,13 @@
 //! What each node of a plan gives.
 
+use multiversion::multiversion;
+
 use super::groups::positions_by_index;
 use super::hands::narrowest;
 use super::positions::positions;
 use super::scoring::{combine, fold};
 use super::trace::Contents;
+use super::values::extend_with;
 use super::{DiceSource, Lanes, Roller, Values};
 use crate::diagnostic::{Result, Span};
 use crate::number::{Fault, Function, Number, Operator};
@@ -35,6 +38,14 @@ fn is_harmless(plan: &Plan) -> bool {
         Node::Chain(_, links) => !links.iter().all(|link| is_plain(link.operator) && link.bounds.is_small()),
         node => !matches!(node, Node::Constant(_) | Node::Variable(_) | Node::Select(..)),
     })
+}
+
+/// Moves on the lanes that have come to this condition, unless it holds for them.
+#[multiversion(targets("x86_64+avx2"))]
+fn pass_over(indexes: &mut [i32], condition: i32, holds: &[i32]) {
+    for (index, &holds) in indexes.iter_mut().zip(holds) {
+        *index += i32::from((*index == condition) & (holds == 0));
+    }
 }
 
 impl<S: DiceSource> Roller<'_, S> {
@@ -202,11 +213,17 @@ impl<S: DiceSource> Roller<'_, S> {
         let indexes = self.indexes(chooser, site.lanes)?;
         if let Some(options) = (branches.len() <= indexes.len()).then(|| constants(branches)).flatten() {
             let last = options.len() as u32 - 1;
-            let indexes: Vec<u32> = indexes.into_iter().map(|index| last.min(index as u32)).collect();
-            return Ok(Values::Any(options).within(site.bounds).pick(&indexes));
+            let mut within = Vec::new();
+            extend_with(&mut within, &indexes, |index| last.min(index as u32));
+            return Ok(Values::Any(options).within(site.bounds).pick(&within));
         }
-        let mut results = Values::Small(vec![0; indexes.len()]);
+        // One constant branch is put in every lane, and the others go over it.
+        let filler = branches.iter().find_map(Plan::to_constant);
+        let mut results = Values::filled(filler.unwrap_or(Number::ZERO), indexes.len());
         for (index, positions) in positions_by_index(&indexes, branches.len()) {
+            if filler.is_some() && branches[index].to_constant() == filler {
+                continue;
+            }
             let rows = site.lanes.rows_at(&positions);
             results.place(&positions, &self.values(&branches[index], Lanes { rows: &rows, ..site.lanes })?);
         }
@@ -322,11 +339,7 @@ impl<S: DiceSource> Roller<'_, S> {
         for (condition, index) in conditions.iter().zip(0..) {
             // What throws nothing and cannot fail is quicker to work out for every lane.
             if index == 0 || (self.trace.is_none() && is_harmless(condition)) {
-                let holds = self.indexes(condition, lanes)?;
-                indexes
-                    .iter_mut()
-                    .zip(holds)
-                    .for_each(|(first, holds)| *first += i32::from((*first == index) & (holds == 0)));
+                pass_over(&mut indexes, index, &self.indexes(condition, lanes)?);
                 continue;
             }
             let open = positions(&indexes, |first| first == index);

@@ -1,18 +1,23 @@
 //! Sorting results into groups that can be rolled together.
 
+use super::positions::positions;
 use super::values::Values;
 
 /// For each index below `count`, the positions that hold it. Empty groups are left out.
 pub fn positions_by_index(indexes: &[i32], count: usize) -> impl Iterator<Item = (usize, Vec<u32>)> + use<> {
     let index_at = |position: u32| (indexes[position as usize] as usize).min(count - 1);
-    let positions = 0..indexes.len() as u32;
-    let groups: Vec<(usize, Vec<u32>)> = if count <= indexes.len() / 4 {
+    let all = 0..indexes.len() as u32;
+    let groups: Vec<(usize, Vec<u32>)> = if count <= 4 {
+        let holding =
+            |wanted: u32| positions(indexes, move |index| (index as u32).min(count as u32 - 1) == wanted);
+        (0..count).map(|index| (index, holding(index as u32))).collect()
+    } else if count <= indexes.len() / 4 {
         let room = 2 * indexes.len() / count;
         let mut groups: Vec<_> = (0..count).map(|index| (index, Vec::with_capacity(room))).collect();
-        positions.for_each(|position| groups[index_at(position)].1.push(position));
+        all.for_each(|position| groups[index_at(position)].1.push(position));
         groups
     } else {
-        let mut sorted: Vec<u32> = positions.collect();
+        let mut sorted: Vec<u32> = all.collect();
         sorted.sort_by_key(|&position| index_at(position));
         sorted
             .chunk_by(|&a, &b| index_at(a) == index_at(b))

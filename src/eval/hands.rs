@@ -6,10 +6,12 @@
 use super::evaluate::Site;
 use super::groups::positions_by_value;
 use super::lanes::{Variables, are_all};
-use super::scoring::{answer, apply_steps, total};
+use super::scoring::{answer, apply_steps, has_gaps, total};
+use super::values::extend_with;
 use super::{Column, DiceSource, Lanes, Roller, Values};
 use crate::diagnostic::{Error, Result};
 use crate::number::{Arithmetic, Number};
+use crate::plan::pool::Step;
 use crate::plan::{Binding, Keeping, Node, Plan, Randomness, Slot, constants, repeat_count, steps};
 use crate::syntax::tree::Question;
 
@@ -20,7 +22,7 @@ pub trait Width: Arithmetic {
 
     fn extend(dice: &mut Vec<Self>, values: &Values) {
         match values {
-            Values::Small(values) => dice.extend(values.iter().map(|&die| Self::from_small(die))),
+            Values::Small(values) => extend_with(dice, values, Self::from_small),
             _ => dice.extend(
                 values
                     .iter()
@@ -37,9 +39,9 @@ impl Width for i16 {
     }
 
     fn to_values(dice: &[Self]) -> Values {
-        Values::Small(
-            dice.iter().map(|&die| if die == Self::LOWEST { i32::LOWEST } else { die.into() }).collect(),
-        )
+        let mut values = Vec::new();
+        extend_with(&mut values, dice, |die| if die == Self::LOWEST { i32::LOWEST } else { die.into() });
+        Values::Small(values)
     }
 }
 
@@ -220,7 +222,7 @@ impl<S: DiceSource> Roller<'_, S> {
         site: Site,
         mut dice: Vec<V>,
         operands: &[Plan],
-        steps: impl Fn(&[Number]) -> Result<Vec<crate::plan::pool::Step>, crate::number::Fault>,
+        steps: impl Fn(&[Number]) -> Result<Vec<Step>, crate::number::Fault>,
     ) -> Result<Vec<V>> {
         let lanes = site.lanes.len();
         self.placed(site, operands, |roller, site, positions, numbers| {
@@ -233,7 +235,7 @@ impl<S: DiceSource> Roller<'_, S> {
             match steps(numbers) {
                 Ok(steps) => {
                     roller.work(site, (steps.len() * own.len() / site.lanes.len().max(1)) as u64)?;
-                    let has_gaps = own.iter().fold(false, |any, &die| any | (die == V::LOWEST));
+                    let has_gaps = steps.iter().any(|step| matches!(step, Step::Select(_))) && has_gaps(&own);
                     apply_steps(&mut own, site.lanes.len(), &steps, has_gaps, &mut roller.stand_in(site));
                 }
                 Err(fault) => drop(roller.fail_all(site, fault)),

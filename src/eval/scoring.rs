@@ -3,7 +3,9 @@
 //! The dice of many results lie in one matrix: a row for each die, a lane for each result. So
 //! every loop here runs along a row, and vectorises.
 
-use crate::number::{Arithmetic, Fault, Number, Operator, specialised};
+use multiversion::multiversion;
+
+use crate::number::{Arithmetic, Comparison, Fault, Number, Operator, specialised};
 use crate::plan::pool::{Rule, Selection, Step};
 use crate::plan::{Bounds, Progress};
 use crate::syntax::tree::{Match, Question};
@@ -11,7 +13,20 @@ use crate::syntax::tree::{Match, Question};
 /// Hears of a fault at a position of the matrix, and gives a value to go on with.
 pub type OnFault<'a> = &'a mut dyn FnMut(usize, Fault) -> Number;
 
+/// Compiles `$body` once for each comparison, so that its loop makes just that one.
+macro_rules! comparing {
+    ($how:ident => $body:expr) => {
+        comparing!($how => $body; Less AtMost Equal Unequal AtLeast Greater)
+    };
+    ($how:ident => $body:expr; $($name:ident)*) => {
+        match $how {
+            $(Comparison::$name => { let $how = Comparison::$name; $body })*
+        }
+    };
+}
+
 /// Applies the steps. Dice that leave the pool vanish or become `LOWEST`.
+#[multiversion(targets("x86_64+avx2"))]
 pub fn apply_steps<V: Arithmetic>(
     dice: &mut Vec<V>,
     lanes: usize,
@@ -27,10 +42,10 @@ pub fn apply_steps<V: Arithmetic>(
                 let number = V::from_number(number);
                 match rule {
                     Rule::Filter(how) => {
-                        change_each(dice, |_, die| Rule::Filter(how).apply(die, number), on_fault)
+                        comparing!(how => change_each(dice, |_, die| Rule::Filter(how).apply(die, number), on_fault));
                     }
                     Rule::Count(how) => {
-                        change_each(dice, |_, die| Rule::Count(how).apply(die, number), on_fault)
+                        comparing!(how => change_each(dice, |_, die| Rule::Count(how).apply(die, number), on_fault));
                     }
                     Rule::Change(operator) => {
                         specialised!(operator => change_each(dice, |_, die| Rule::Change(operator).apply(die, number), on_fault));
@@ -50,8 +65,14 @@ pub fn score<V: Arithmetic>(dice: &mut Vec<V>, lanes: usize, steps: &[Step], on_
     }
 }
 
+#[multiversion(targets("x86_64+avx2"))]
 fn fill_gaps<V: Arithmetic>(dice: &mut [V]) {
     dice.iter_mut().for_each(|die| *die = if *die == V::LOWEST { V::from_whole(0) } else { *die });
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+pub fn has_gaps<V: Arithmetic>(dice: &[V]) -> bool {
+    dice.iter().fold(false, |any, &die| any | (die == V::LOWEST))
 }
 
 /// The sum of the dice that each lane has.
@@ -98,29 +119,42 @@ fn match_in_hand<V: Arithmetic>(what: Match, hand: &mut [V]) -> i32 {
     progress.answer
 }
 
-/// Counts the dice on each face, and then goes through the faces for all lanes at once.
+/// Goes through the faces for all lanes at once.
+#[multiversion(targets("x86_64+avx2"))]
 fn match_by_face<V: Arithmetic>(what: Match, dice: &[V], lanes: usize, die: Bounds) -> Vec<i32> {
-    let (low, faces) = (die.low as i64, (die.high - die.low) as usize + 1);
-    // Gaps are counted in one more row.
-    let mut counts = vec![0i16; (faces + 1) * lanes];
-    for row in dice.chunks(lanes) {
-        for (lane, &die) in row.iter().enumerate() {
-            let face = if die == V::LOWEST {
-                faces
-            } else {
-                (i64::from_number(die.to_number()).wrapping_sub(low) as usize).min(faces)
-            };
-            counts[face * lanes + lane] += 1;
-        }
-    }
     let (mut runs, mut answers) = (vec![0; lanes], vec![0; lanes]);
-    for counts in counts.chunks(lanes).take(faces) {
+    for counts in count_faces(dice, lanes, die).chunks(lanes) {
         for ((run, answer), &count) in runs.iter_mut().zip(&mut answers).zip(counts) {
             Progress { run: *run, answer: *answer } =
                 what.next(Progress { run: *run, answer: *answer }, count);
         }
     }
     answers.into_iter().map(i32::from).collect()
+}
+
+/// How many dice show each face: a row for each, from the lowest.
+#[multiversion(targets("x86_64+avx2"))]
+fn count_faces<V: Arithmetic>(dice: &[V], lanes: usize, die: Bounds) -> Vec<i16> {
+    let (low, faces) = (die.low as i64, (die.high - die.low) as usize + 1);
+    let mut counts = vec![0; faces * lanes];
+    // A pass for each face vectorises, so it is the quicker way while the faces are few.
+    if faces * size_of::<V>() <= 48 {
+        for (face, counts) in (low..).map(V::from_whole).zip(counts.chunks_mut(lanes)) {
+            for row in dice.chunks(lanes) {
+                for (count, &die) in counts.iter_mut().zip(row) {
+                    *count += i16::from(die == face);
+                }
+            }
+        }
+        return counts;
+    }
+    for row in dice.chunks(lanes) {
+        for (lane, &die) in row.iter().enumerate().filter(|(_, die)| **die != V::LOWEST) {
+            let face = (i64::from_number(die.to_number()).wrapping_sub(low) as usize).min(faces - 1);
+            counts[face * lanes + lane] += 1;
+        }
+    }
+    counts
 }
 
 #[inline(always)]
@@ -135,8 +169,12 @@ fn change_each<V: Arithmetic>(
 }
 
 /// `left[i] = left[i] operator right[i]`
+#[multiversion(targets("x86_64+avx2"))]
 pub fn combine<V: Arithmetic>(left: &mut [V], operator: Operator, right: &[V], on_fault: OnFault) {
     let right = &right[..left.len()];
+    if let Operator::Compare(how) = operator {
+        return comparing!(how => change_each(left, |at, value| value.apply(Operator::Compare(how), right[at]), on_fault));
+    }
     specialised!(operator => change_each(left, |position, value| value.apply(operator, right[position]), on_fault));
 }
 
@@ -198,6 +236,7 @@ fn select_in_lane<V: Arithmetic>(dice: &mut Vec<V>, selection: Selection) {
 
 /// Leaves each lane's `boundary` lowest dice in the first rows: each of those rows in turn
 /// trades with every later one that holds a lower die.
+#[multiversion(targets("x86_64+avx2"))]
 fn partition<V: Arithmetic>(dice: &mut [V], lanes: usize, boundary: usize) {
     let (low_rows, high_rows) = dice.split_at_mut(boundary * lanes);
     for low_row in low_rows.chunks_exact_mut(lanes) {

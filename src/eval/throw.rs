@@ -185,7 +185,7 @@ fn hits<V: Arithmetic>(dice: &[V], trigger: &Trigger) -> Vec<u32> {
     match *trigger.intervals() {
         [(low, high)] => {
             let (low, high) = (V::from_whole(low), V::from_whole(high));
-            positions(dice, |die| (low <= die) & (die <= high))
+            positions(dice, move |die| (low <= die) & (die <= high))
         }
         _ => positions(dice, |die| trigger.holds(i64::from_number(die.to_number()))),
     }

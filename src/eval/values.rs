@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use super::positions::positions;
 use crate::diagnostic::Error;
 use crate::number::{Arithmetic, Fault, Number, Operator, Precision};
@@ -27,6 +29,12 @@ macro_rules! with_values {
     };
 }
 
+/// Appends what each value becomes.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn extend_with<From: Copy, To>(all: &mut Vec<To>, values: &[From], convert: impl Fn(From) -> To) {
+    all.extend(values.iter().map(|&value| convert(value)));
+}
+
 impl Default for Values {
     fn default() -> Self {
         Self::Small(Vec::new())
@@ -35,7 +43,9 @@ impl Default for Values {
 
 impl From<Vec<i16>> for Values {
     fn from(values: Vec<i16>) -> Self {
-        Self::Small(values.into_iter().map(i32::from).collect())
+        let mut widened = Vec::new();
+        extend_with(&mut widened, &values, i32::from);
+        Self::Small(widened)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use multiversion::multiversion;
+
 use super::budget::{Budget, Solved};
 use super::weight::{Weight, by_doubling};
 
@@ -171,6 +173,7 @@ impl Plain {
 /// Factors taken at once, so that each sum is loaded and stored less often.
 const BLOCK: usize = 4;
 
+#[multiversion(targets("x86_64+avx2"))]
 fn add_product(sums: &mut [f64], factors: &[f64], values: &[f64]) {
     let padded = [&[0.0; BLOCK - 1], values, &[0.0; BLOCK - 1]].concat();
     for (block, start) in factors.chunks(BLOCK).zip((0..).step_by(BLOCK)) {
