@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
 use super::ready::ReadyCells;
-use super::slots::{Cells, Slot};
+use super::slots::{Cells, Slot, extremes};
 use super::{Buffer, Dialect, Format, Frame, Page, RowWriter};
 use crate::diagnostic::{Error, Result};
 use crate::eval::{Batch, Total, Values};
@@ -89,13 +89,8 @@ impl<'a> GridWriter<'a> {
             frame.before_row_total = [frame.close, &frame.before_column_total].concat();
         }
         let slots = [Slot::new(width, frame.separator.clone()), Slot::new(width, next_line)];
-        let Bounds { low, high, .. } = grid.bounds;
-        let is_worth_listing = grid.bounds.is_small()
-            && !grid.is_text
-            && !grid.show
-            && high - low < grid.results().min(1 << 16) as f64 / 64.0;
-        let cells =
-            is_worth_listing.then(|| Cells::new(low as i32..=high as i32, precision, &slots)).flatten();
+        let is_plain = !grid.is_text && !grid.show;
+        let cells = is_plain.then(|| Cells::new(grid.bounds, grid.results(), precision, &slots)).flatten();
         Self {
             grid,
             cells,
@@ -163,7 +158,7 @@ impl GridWriter<'_> {
     fn ready_texts(&self, batch: &Batch, results: Range<usize>) -> Option<ReadyCells> {
         const LONGEST: usize = 200;
         let texts = batch.columns[self.grid.column].ids().get(results.clone()).filter(|_| !self.grid.show)?;
-        let (low, high) = (f64::from(*texts.iter().min()?), f64::from(*texts.iter().max()?));
+        let (low, high) = extremes(texts).map(|(low, high)| (f64::from(low), f64::from(high)))?;
         let ready = ReadyCells::new(
             Bounds::new(2.0 * low, 2.0 * high + 1.0, true),
             4 * results.len() as u64,
@@ -244,10 +239,10 @@ impl GridWriter<'_> {
     ) {
         let (slots, bytes) = (&self.slots, self.slots[0].bytes().max(self.slots[1].bytes()));
         match (values, &self.cells) {
-            (Values::Small(values), Some(cells)) => {
-                cells.write(values[run].iter().map(|&value| (value, ends_row())), page)
+            (Values::Small(values), Some(cells)) if cells.has_all(&values[run.clone()]) => {
+                cells.write(&values[run], ends_row, page)
             }
-            (Values::Small(values), None) if self.precision.leaves_whole_numbers() => {
+            (Values::Small(values), _) if self.precision.leaves_whole_numbers() => {
                 page.wholes(
                     values[run.clone()].iter().map(|&value| (value, &slots[usize::from(ends_row())])),
                     run.len() * bytes,

@@ -3,8 +3,8 @@
 use super::Buffer;
 use crate::plan::Bounds;
 
-/// A cell no longer than this is copied as a block of this size, which is quicker.
-const BLOCK: usize = 32;
+/// A cell of up to four blocks is copied in whole blocks, which is quicker.
+const BLOCK: usize = 16;
 
 pub struct ReadyCells {
     lowest: i32,
@@ -29,8 +29,9 @@ impl ReadyCells {
             write(value, &mut buffer);
             places.push((start as u32, (buffer.len() - start) as u32));
         }
-        buffer.spaces(2 * BLOCK);
-        let room = places.iter().map(|&(_, len)| len as usize).fold(2 * BLOCK, usize::max);
+        buffer.spaces(4 * BLOCK);
+        let longest = places.iter().map(|&(_, len)| len as usize).fold(BLOCK, usize::max);
+        let room = if longest < 4 * BLOCK { longest.next_power_of_two() } else { longest };
         Some(Self { lowest: bounds.low as i32, bytes: buffer.as_bytes().into(), places, room })
     }
 
@@ -39,12 +40,18 @@ impl ReadyCells {
     pub fn put(&self, value: i32, bytes: &mut [u8], at: usize) -> usize {
         let (start, len) = self.places[value.wrapping_sub(self.lowest) as usize];
         let (cell, len) = (&self.bytes[start as usize..], len as usize);
-        if len <= BLOCK {
-            bytes[at..at + BLOCK].copy_from_slice(&cell[..BLOCK]);
-        } else if len <= 2 * BLOCK {
-            bytes[at..at + 2 * BLOCK].copy_from_slice(&cell[..2 * BLOCK]);
-        } else {
-            bytes[at..at + len].copy_from_slice(&cell[..len]);
+        let mut copy =
+            |start: usize, end: usize| bytes[at + start..at + end].copy_from_slice(&cell[start..end]);
+        copy(0, BLOCK);
+        // This is the same for every cell, so it is not mispredicted.
+        if self.room > BLOCK {
+            copy(BLOCK, 2 * BLOCK);
+            if len > 2 * BLOCK {
+                copy(2 * BLOCK, 4 * BLOCK);
+                if len > 4 * BLOCK {
+                    copy(4 * BLOCK, len);
+                }
+            }
         }
         at + len
     }

@@ -2,9 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use multiversion::multiversion;
+
 use super::Buffer;
 use super::digits::{SLACK, put_text};
 use crate::number::Precision;
+use crate::plan::Bounds;
 
 /// How wide a number is, and what follows it.
 #[derive(Clone, Debug)]
@@ -31,10 +34,11 @@ impl Slot {
     #[inline(always)]
     pub fn close(&self, bytes: &mut [u8], start: usize, end: usize) -> usize {
         let end = if self.width == 0 { end } else { align(bytes, start, end, self.width) };
-        if self.after.len() > SLACK {
-            return put_text(bytes, end, &self.after);
+        match self.after.len() {
+            1 => bytes[end] = self.head[0],
+            ..=SLACK => bytes[end..end + SLACK].copy_from_slice(&self.head),
+            _ => return put_text(bytes, end, &self.after),
         }
-        bytes[end..end + SLACK].copy_from_slice(&self.head);
         end + self.after.len()
     }
 }
@@ -48,41 +52,78 @@ pub fn align(bytes: &mut [u8], start: usize, end: usize, width: usize) -> usize 
     start + width
 }
 
-/// The ready-made cells of one or two slots, for each whole number of a range.
+/// The lowest and the highest.
+#[multiversion(targets("x86_64+avx2"))]
+pub fn extremes(numbers: &[i32]) -> Option<(i32, i32)> {
+    let (mut low, mut high) = (i32::MAX, i32::MIN);
+    for &number in numbers {
+        (low, high) = (low.min(number), high.max(number));
+    }
+    (low <= high).then_some((low, high))
+}
+
+/// Its length is in its last byte.
+type Cell = [u8; 8];
+
+/// The ready-made cells of two slots, for each whole number of a range.
+///
+/// A number's place is its remainder by [`Self::MOST`], which needs no check of bounds.
 pub struct Cells {
-    lowest: i32,
-    /// Each has its length in its last byte.
-    listed: Vec<[[u8; SLACK]; 2]>,
+    numbers: RangeInclusive<i32>,
+    listed: Box<[[Cell; Self::MOST]; 2]>,
 }
 
 impl Cells {
-    /// `None` if a cell is too long.
-    pub fn new(numbers: RangeInclusive<i32>, precision: Precision, slots: &[Slot; 2]) -> Option<Self> {
-        let mut scratch = Buffer::default();
-        let mut cell = |number: i32, slot: &Slot| {
-            scratch.truncate(0);
-            scratch.number(i64::from(number).into(), precision, slot.width);
-            scratch.push(&slot.after);
-            let mut cell = [scratch.len() as u8; SLACK];
-            cell[..SLACK - 1].get_mut(..scratch.len())?.copy_from_slice(scratch.as_bytes());
-            Some(cell)
-        };
-        let lowest = *numbers.start();
-        let listed = numbers.map(|number| Some([cell(number, &slots[0])?, cell(number, &slots[1])?]));
-        Some(Self { lowest, listed: listed.collect::<Option<_>>()? })
+    const MOST: usize = 1 << 10;
+
+    /// `None` if a cell is too long, or so few results would not repay the listing.
+    pub fn new(bounds: Bounds, results: u64, precision: Precision, slots: &[Slot; 2]) -> Option<Self> {
+        // Dice that explode have wide bounds, and nearly always stay at the low end of them.
+        let is_wide = bounds.high - bounds.low >= Self::MOST as f64;
+        let high = if is_wide { bounds.low + (Self::MOST / 4) as f64 } else { bounds.high };
+        if !bounds.is_small() || (results as f64) < (high - bounds.low) * 64.0 + Self::MOST as f64 {
+            return None;
+        }
+        let numbers = bounds.low as i32..=high as i32;
+        let (mut scratch, mut listed) = (Buffer::default(), Box::new([[Cell::default(); Self::MOST]; 2]));
+        for (cells, slot) in listed.iter_mut().zip(slots) {
+            for number in numbers.clone() {
+                scratch.truncate(0);
+                scratch.number(i64::from(number).into(), precision, slot.width);
+                scratch.push(&slot.after);
+                let [text @ .., len] = &mut cells[number as usize % Self::MOST];
+                text.get_mut(..scratch.len())?.copy_from_slice(scratch.as_bytes());
+                *len = scratch.len() as u8;
+            }
+        }
+        Some(Self { numbers, listed })
     }
 
-    /// Writes numbers of its range, each with whether it takes the second slot.
+    pub fn has_all(&self, numbers: &[i32]) -> bool {
+        extremes(numbers)
+            .is_some_and(|(low, high)| self.numbers.contains(&low) && self.numbers.contains(&high))
+    }
+
+    /// Writes numbers that it has. `is_second` tells of each in turn whether it takes the second slot.
     #[inline]
-    pub fn write(&self, numbers: impl ExactSizeIterator<Item = (i32, bool)>, out: &mut Buffer) {
-        out.put(numbers.len() * SLACK, |bytes, mut at| {
-            for (number, is_second) in numbers {
-                let cell =
-                    &self.listed[number.wrapping_sub(self.lowest) as u32 as usize][usize::from(is_second)];
-                bytes[at..at + SLACK].copy_from_slice(cell);
-                at += usize::from(cell[SLACK - 1]);
+    pub fn write(&self, numbers: &[i32], mut is_second: impl FnMut() -> bool, out: &mut Buffer) {
+        const SIZE: usize = size_of::<Cell>();
+        const AT_ONCE: usize = 8;
+        let listed = &*self.listed;
+        let mut put = |room: &mut [u8], numbers: &[i32]| {
+            numbers.iter().fold(0, |at, &number| {
+                let cell = &listed[usize::from(is_second())][number as usize % Self::MOST];
+                room[at..at + SIZE].copy_from_slice(cell);
+                at + usize::from(cell[SIZE - 1]) % SIZE
+            })
+        };
+        out.put(numbers.len() * SIZE, |bytes, mut at| {
+            // The room for several is checked once.
+            let (groups, rest) = numbers.as_chunks::<AT_ONCE>();
+            for group in groups {
+                at += put(&mut bytes[at..at + AT_ONCE * SIZE], group);
             }
-            at
+            at + put(&mut bytes[at..], rest)
         });
     }
 }
