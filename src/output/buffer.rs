@@ -47,14 +47,24 @@ impl Buffer {
         match bytes {
             [] => {}
             [byte] => self.bytes[self.len] = *byte,
+            [_, _] => self.bytes[self.len..self.len + 2].copy_from_slice(bytes),
             _ => self.bytes[self.len..self.len + bytes.len()].copy_from_slice(bytes),
         }
         self.len += bytes.len();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, text: &str) {
         self.push_bytes(text.as_bytes());
+    }
+
+    /// For a mark that comes and goes at random, where a branch would be mispredicted.
+    #[inline(always)]
+    pub fn push_if(&mut self, condition: bool, byte: u8) {
+        self.put(1, |bytes, at| {
+            bytes[at] = byte;
+            at + usize::from(condition)
+        });
     }
 
     /// `put` is given the bytes and where to start. It writes up to `most`, and gives the end.

@@ -3,7 +3,10 @@
 //! In text, `1r 4` was rerolled, `6!` exploded, `3→5` was changed, `8*` was counted, and `(2)`
 //! was dropped. ` → 8` is the value of a name, of a question, or of what a comparison compared.
 
+use std::borrow::Cow;
+
 use super::Buffer;
+use super::digits::put_whole;
 use super::format::json_string;
 use crate::diagnostic::{SourceMap, Span};
 use crate::eval::trace::{Contents, Detail, Die, Fate, Mark, Throw, Trace, TracedRoll};
@@ -12,6 +15,8 @@ use crate::number::{Number, Precision};
 use crate::plan::{self, Shown};
 use crate::texts::Texts;
 use crate::wording::{printable, thousands};
+
+const LONGEST_WHOLE: usize = "-9223372036854775808".len();
 
 /// Describes the dice of each row. `results` is the column that they were rolled for.
 pub fn describe(
@@ -23,7 +28,7 @@ pub fn describe(
     marks_naturals: bool,
 ) -> Column {
     let mut rolls = &trace.rolls[..];
-    let mut writer = Writer { trace, sources, marks_naturals, out: Buffer::default() };
+    let mut writer = Writer::new(trace, sources, marks_naturals);
     let describe_row = |row| {
         let own = rolls.iter().take_while(|roll| roll.row as usize == row).count();
         let own = rolls.split_off(..own).unwrap_or_default();
@@ -50,7 +55,7 @@ pub fn describe(
 
 /// For a trace of one row.
 pub fn text(trace: &Trace, roll: Option<Span>, sources: &SourceMap) -> String {
-    let mut writer = Writer { trace, sources, marks_naturals: false, out: Buffer::default() };
+    let mut writer = Writer::new(trace, sources, false);
     writer.text(&trace.rolls, roll);
     String::from_utf8_lossy(writer.out.as_bytes()).into_owned()
 }
@@ -99,34 +104,57 @@ struct Writer<'a> {
     sources: &'a SourceMap,
     marks_naturals: bool,
     out: Buffer,
+    /// The parts of the roll's text in the row before, which are most often the same again.
+    parts: Vec<(Span, Cow<'a, str>)>,
 }
 
-impl Writer<'_> {
-    fn number(&mut self, before: &str, value: Number) {
-        self.out.push(before);
-        self.out.number(value, Precision::default(), 0);
+impl<'a> Writer<'a> {
+    fn new(trace: &'a Trace, sources: &'a SourceMap, marks_naturals: bool) -> Self {
+        Self { trace, sources, marks_naturals, out: Buffer::default(), parts: Vec::new() }
     }
 
+    /// Writes a part of the roll's text. `position` counts the parts before it in the row.
+    #[inline]
+    fn part(&mut self, position: usize, span: Span) {
+        if self.parts.get(position).is_none_or(|(known, _)| *known != span) {
+            self.parts.truncate(position);
+            self.parts.push((span, printable(self.sources.text(span))));
+        }
+        self.out.push(&self.parts[position].1);
+    }
+
+    #[inline(always)]
+    fn number(&mut self, before: &str, value: Number) {
+        self.out.push(before);
+        match value.to_i64() {
+            Some(whole) => self.out.put(LONGEST_WHOLE, |bytes, at| put_whole(bytes, at, whole)),
+            None => self.out.number(value, Precision::default(), 0),
+        }
+    }
+
+    #[inline(always)]
     fn list<T>(&mut self, items: impl IntoIterator<Item = T>, separator: &str, write: impl Fn(&mut Self, T)) {
         self.out.push("[");
         for (position, item) in items.into_iter().enumerate() {
-            self.out.push(if position == 0 { "" } else { separator });
+            if position > 0 {
+                self.out.push(separator);
+            }
             write(self, item);
         }
         self.out.push("]");
     }
 
     fn text(&mut self, rolls: &[TracedRoll], roll: Option<Span>) {
-        let mut rest = roll.unwrap_or_default();
+        let (mut rest, mut parts) = (roll.unwrap_or_default(), 0);
         // Without the roll's own text, only dice make sense.
         let is_dice = |entry: &TracedRoll| {
             !matches!(entry.contents, Contents::Answer | Contents::Compared | Contents::Name(_))
         };
         for entry in rolls.iter().filter(|entry| roll.is_some() || is_dice(entry)) {
             let end = entry.end.clamp(rest.start, rest.end);
-            self.out.push(&printable(self.sources.text(Span { end, ..rest })));
-            self.out.push(if self.out.len() == 0 { "" } else { " " });
-            rest.start = end;
+            self.part(parts, Span { end, ..rest });
+            self.out.push_if(self.out.len() > 0, b' ');
+            (rest.start, parts) = (end, parts + 1);
             match &entry.contents {
                 Contents::Dice(dice) if dice.len() as u64 > Detail::BRIEF => {
                     self.summary(dice.len() as u64, "dice", entry.total)
@@ -140,7 +168,7 @@ impl Writer<'_> {
                 Contents::Summary((count, things)) => self.summary(*count, things, entry.total),
             }
         }
-        self.out.push(&printable(self.sources.text(rest)));
+        self.part(parts, rest);
     }
 
     fn summary(&mut self, count: u64, things: &str, total: Number) {
@@ -149,31 +177,29 @@ impl Writer<'_> {
         });
     }
 
+    #[inline]
     fn text_die(&mut self, die: &Die) {
-        let [open, close] = match die.fate {
-            Fate::Dropped => ["(", ")"],
-            Fate::Kept(_) => ["", ""],
-            Fate::Counted(_) => ["", "*"],
-        };
-        let mut before = open;
-        for throw in &self.trace.throws[die.throws.clone()] {
-            let stands = die.fate != Fate::Dropped && throw.mark != Mark::Rerolled;
-            let is_natural = die.is_d20 && stands && [Number::ONE, 20.into()].contains(&throw.face);
-            self.out.push(before);
-            self.number(if self.marks_naturals && is_natural { "nat " } else { "" }, throw.face);
-            let (mark, next) = match throw.mark {
-                Mark::Stands => ("", ""),
-                Mark::Rerolled => ("r", " "),
-                Mark::Exploded => ("!", "+"),
-            };
-            self.out.push(mark);
-            before = next;
+        let is_dropped = matches!(die.fate, Fate::Dropped);
+        self.out.push_if(is_dropped, b'(');
+        let throws = &self.trace.throws[die.throws.clone()];
+        for (position, throw) in throws.iter().enumerate() {
+            let stands = !is_dropped && throw.mark != Mark::Rerolled;
+            if self.marks_naturals && die.is_d20 && stands && [Number::ONE, 20.into()].contains(&throw.face) {
+                self.out.push("nat ");
+            }
+            self.number("", throw.face);
+            let is_last = position + 1 == throws.len();
+            match throw.mark {
+                Mark::Stands => {}
+                Mark::Rerolled => self.out.push(if is_last { "r" } else { "r " }),
+                Mark::Exploded => self.out.push(if is_last { "!" } else { "!+" }),
+            }
         }
-        match die.fate {
-            Fate::Kept(value) | Fate::Counted(value) if value != die.landed => self.number("→", value),
-            _ => {}
+        if die.value() != die.landed {
+            self.number("→", die.value());
         }
-        self.out.push(close);
+        self.out.push_if(matches!(die.fate, Fate::Counted(_)), b'*');
+        self.out.push_if(is_dropped, b')');
     }
 
     fn json_entry(&mut self, entry: &TracedRoll) {
