@@ -127,3 +127,32 @@ impl Cells {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cells(low: f64, high: f64) -> Cells {
+        let slots = [" ", "\n"].map(|after| Slot::new(0, after.into()));
+        Cells::new(Bounds::new(low, high, true), u64::MAX, Precision::default(), &slots).unwrap()
+    }
+
+    #[test]
+    fn ready_made_cells_are_the_plain_digits() {
+        let (numbers, mut out) = (Vec::from_iter(-20..=1002), Buffer::default());
+        cells(-20.0, 1002.0).write(&numbers, || true, &mut out);
+        assert_eq!(
+            out.as_bytes(),
+            numbers.iter().map(|number| format!("{number}\n")).collect::<String>().as_bytes()
+        );
+    }
+
+    #[test]
+    fn wide_bounds_have_cells_only_for_their_low_end() {
+        let cells = cells(1.0, 6000.0);
+        assert_eq!(
+            [[1, 200], [1, 1025], [0, 1]].map(|numbers| cells.has_all(&numbers)),
+            [true, false, false]
+        );
+    }
+}
