@@ -11,6 +11,8 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+import tracery
+import tracery.modifiers
 import xlsxwriter
 from icepool_peers import POOLS
 from numpy_peers import POOL_ROLLS, REAL_ROLLS, WHOLE_ROLLS, WORD_ROLLS, print_rolls
@@ -232,8 +234,41 @@ def files() -> None:
     table("Sheets and tables", ["Job", "ms", "Beside", "ms", "Time taken"], (row(*case) for case in cases))
 
 
+def prep() -> None:
+    words = {"colour": ["red", "amber", "ivory", "green"], "animal": ["owl", "boar", "eel", "hart"], "folk": ["elf", "dwarf", "orc", "human"]}
+    file("words.md", (line for name, entries in words.items() for line in [f"# {name}", *(f"- {entry}" for entry in entries)]))
+    line = "The {capital([[words#colour]])} {capital([[words#animal]])}, kept by a(n) {[[words#folk]]}."
+    grammar = tracery.Grammar({**words, "origin": "The #colour.capitalize# #animal.capitalize#, kept by #folk.a#."})
+    grammar.add_modifiers(tracery.modifiers.base_english)
+
+    def traced() -> None:
+        for _ in range(10_000):
+            grammar.flatten("#origin#")
+
+    def fill(lines: int, copies: int) -> Command:
+        return [ROLL, "fill", file(f"note{lines}.md", [line] * lines), "-n", str(copies), *ONE_THREAD]
+
+    def sweep() -> None:
+        seconds_once([*ICEPOOL, "sweep"])
+
+    sheet = [ROLL, "sheet", "wind=d6", "-n", "200000", *ONE_THREAD]
+    cases: list[tuple[str, Job, str, Job, int]] = [
+        ("`shadowrun(12)`, once", [ROLL, "shadowrun(12)"], "`12d6`", [ROLL, "12d6"], 200),
+        ("The odds of `shadowrun(@n)` for 100 sizes", [ROLL, "odds", "shadowrun(@n)", "--set", "n=1..100", "--format", "json"], "icepool", sweep, 1),
+        ("200,000 rows with `prev`", [*sheet, "heat=prev(@heat,12)+4dF"], "without", [*sheet, "heat=12+4dF"], 3),
+        ("10,000 copies of a one-line note", fill(1, 10_000), "tracery", traced, 3),
+        ("A note of 20,000 lines", fill(20_000, 1), "2,000 lines", fill(2_000, 1), 3),
+    ]
+
+    def row(name: str, job: Job, other: str, peer: Job, rounds: int) -> list[str]:
+        ours, theirs = seconds(job, peer, rounds=rounds)
+        return [name, f"{ours * 1e3:.1f}", other, f"{theirs * 1e3:.1f}", f"{ours / theirs:.3f}x"]
+
+    table("Games, sweeps and notes", ["Job", "ms", "Beside", "ms", "Time taken"], (row(*case) for case in cases))
+
+
 SECTIONS: dict[str, Callable[[], None]] = {
-    section.__name__: section for section in (dice, pools, tools, start_up, memory, corners, odds, pool_odds, distributions, files)
+    section.__name__: section for section in (dice, pools, tools, start_up, memory, corners, odds, pool_odds, distributions, files, prep)
 }
 
 if __name__ == "__main__":

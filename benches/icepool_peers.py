@@ -3,7 +3,7 @@ import json
 import sys
 from collections.abc import Callable
 
-from icepool import Die, Pool, d
+from icepool import Die, Pool, Vector, d
 
 
 def dice(roll: str) -> Die:
@@ -23,6 +23,19 @@ POOLS: dict[str, Callable[[], Die]] = {
     "pool(30d6,30d10,30d20)kl45": lambda: Pool({d(sides): 30 for sides in (6, 10, 20)}).lowest(45).sum(),
 }
 
+
+def shadowrun(count: int) -> Die:
+    def words(tally: Vector) -> str:
+        hits, ones = tally
+        return f"hits: {hits}" if 2 * ones <= count else f"hits: {hits}, glitch" if hits else "critical glitch"
+
+    return (count @ HITS_AND_ONES).map(words, star=False)
+
+
+# One die for every size of pool, so that icepool keeps the sums that it has worked out.
+HITS_AND_ONES = d(6).map(lambda face: Vector((int(face >= 5), int(face == 1))))
+
 if __name__ == "__main__":
-    odds = POOLS[sys.argv[1]]() if sys.argv[1] in POOLS else dice(sys.argv[1])
-    print(json.dumps({value: weight / odds.denominator() for value, weight in odds.items()}))
+    roll = sys.argv[1]
+    for odds in map(shadowrun, range(1, 101)) if roll == "sweep" else [POOLS[roll]() if roll in POOLS else dice(roll)]:
+        print(json.dumps({value: weight / odds.denominator() for value, weight in odds.items()}))
