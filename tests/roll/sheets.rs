@@ -20,7 +20,10 @@ fn columns_use_earlier_ones_and_the_rows_number() {
         "--total",
     ];
     let printed = |format| roll(&[&pairs[..], &["--format", format]].concat());
-    assert_eq!(printed("text"), "n\tHit points\tt\tu\n1\t4\t4 hp\t4 hp!\n2\t7\t7 hp\t7 hp!\n3\t11\ttotal\t\n");
+    assert_eq!(
+        printed("text"),
+        "n\tHit points\tt\tu\n1\t4\t4 hp\t4 hp!\n2\t7\t7 hp\t7 hp!\n3\t11\ttotal\t\n"
+    );
     assert_eq!(printed("json").lines().next(), Some(r#"{"n":1,"Hit points":4,"t":"4 hp","u":"4 hp!"}"#));
     assert_says(&printed("markdown"), &["| n | Hit points | t | u |\n| --- | --- | --- | --- |\n| 1 | 4 |"]);
 }

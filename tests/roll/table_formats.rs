@@ -219,3 +219,15 @@ fn one_mistake_many_times_in_a_line_is_not_followed_to_the_end() {
     let folder = Folder::with("t.json", format!(r#"{{"name":"Sky","results":[{results}]}}"#));
     assert_says(&folder.refusal(&["table", "t.json"]), &["two rows for 1", "there may be more"]);
 }
+
+#[test]
+fn the_foot_of_an_html_table_is_no_entry() {
+    let page = "<table><tr><th>Sky</th></tr><tr><td>rain</td></tr><tfoot><tr><td>See page 4</td></tr></tfoot></table>";
+    assert_eq!(Folder::with("t.html", page).output(&["table", "t.html", "-n", "30"]), "rain\n".repeat(30));
+}
+
+#[test]
+fn a_heading_that_subtracts_an_ability_needs_its_die() {
+    let folder = Folder::with("t.md", "## Fear d2 - Wis\n\n| Roll | X |\n|-|-|\n| 1 | a |\n| 2 | b |\n");
+    assert_says(&folder.refusal(&["table", "t.md"]), &["--dice"]);
+}

@@ -143,6 +143,8 @@ struct Grid {
     /// Whether the cell is a `<th>`, or in the `<thead>`.
     is_header_cell: bool,
     is_in_head: bool,
+    /// A `<tfoot>` holds notes and totals, which are no entries.
+    is_in_foot: bool,
     has_header_cells: bool,
     /// Whether the first row has text in a cell that is no header.
     starts_with_body: bool,
@@ -170,7 +172,9 @@ impl Finder {
                 grid.row_offset = offset;
             }
             (b"thead", Some(grid)) => grid.is_in_head = true,
-            (b"tbody", Some(grid)) => grid.is_in_head = false,
+            (b"tbody", Some(grid)) => (grid.is_in_head, grid.is_in_foot) = (false, false),
+            (b"tfoot", Some(grid)) => grid.is_in_foot = true,
+            (b"td" | b"th", Some(grid)) if grid.is_in_foot => grid.end_cell(&mut self.text),
             (name @ (b"td" | b"th"), Some(grid)) => {
                 grid.end_cell(&mut self.text);
                 grid.is_in_cell = true;
@@ -195,6 +199,7 @@ impl Finder {
             (b"table", Some(_)) => self.end_table(),
             (b"caption", Some(grid)) => grid.caption = as_name(&self.text.take()),
             (b"thead", Some(grid)) => grid.is_in_head = false,
+            (b"tfoot", Some(grid)) => grid.is_in_foot = false,
             (b"td" | b"th", Some(grid)) => grid.end_cell(&mut self.text),
             (b"tr", Some(grid)) => grid.end_row(&mut self.text),
             (_, None) if is_block(tag) => self.end_line(tag),
