@@ -11,6 +11,7 @@ pub struct ReadyCells {
     bytes: Vec<u8>,
     /// Where each starts, and its length.
     places: Vec<(u32, u32)>,
+    longest: usize,
     /// The most room that writing one takes.
     pub room: usize,
 }
@@ -30,9 +31,9 @@ impl ReadyCells {
             places.push((start as u32, (buffer.len() - start) as u32));
         }
         buffer.spaces(4 * BLOCK);
-        let longest = places.iter().map(|&(_, len)| len as usize).fold(BLOCK, usize::max);
-        let room = if longest < 4 * BLOCK { longest.next_power_of_two() } else { longest };
-        Some(Self { lowest: bounds.low as i32, bytes: buffer.as_bytes().into(), places, room })
+        let longest = places.iter().map(|&(_, len)| len as usize).fold(0, usize::max);
+        let room = longest.max(4 * BLOCK);
+        Some(Self { lowest: bounds.low as i32, bytes: buffer.as_bytes().into(), places, longest, room })
     }
 
     /// Writes at an index, and gives the index where it ended.
@@ -40,16 +41,15 @@ impl ReadyCells {
     pub fn put(&self, value: i32, bytes: &mut [u8], at: usize) -> usize {
         let (start, len) = self.places[value.wrapping_sub(self.lowest) as usize];
         let (cell, len) = (&self.bytes[start as usize..], len as usize);
-        let mut copy =
-            |start: usize, end: usize| bytes[at + start..at + end].copy_from_slice(&cell[start..end]);
-        copy(0, BLOCK);
-        // This is the same for every cell, so it is not mispredicted.
-        if self.room > BLOCK {
-            copy(BLOCK, 2 * BLOCK);
-            if len > 2 * BLOCK {
-                copy(2 * BLOCK, 4 * BLOCK);
+        let (to, from) = (&mut bytes[at..at + 4 * BLOCK], &cell[..4 * BLOCK]);
+        // The longest cell decides, since a branch on each one's length would be mispredicted.
+        to[..BLOCK].copy_from_slice(&from[..BLOCK]);
+        if self.longest > BLOCK {
+            to[BLOCK..2 * BLOCK].copy_from_slice(&from[BLOCK..2 * BLOCK]);
+            if self.longest > 2 * BLOCK {
+                to[2 * BLOCK..].copy_from_slice(&from[2 * BLOCK..]);
                 if len > 4 * BLOCK {
-                    copy(4 * BLOCK, len);
+                    bytes[at..at + len].copy_from_slice(&cell[..len]);
                 }
             }
         }

@@ -63,7 +63,7 @@ pub fn extremes(numbers: &[i32]) -> Option<(i32, i32)> {
 }
 
 /// Its length is in its last byte.
-type Cell = [u8; 8];
+type Cell = [u8; SLACK];
 
 /// The ready-made cells of two slots, for each whole number of a range.
 ///
@@ -71,6 +71,7 @@ type Cell = [u8; 8];
 pub struct Cells {
     numbers: RangeInclusive<i32>,
     listed: Box<[[Cell; Self::MOST]; 2]>,
+    longest: usize,
 }
 
 impl Cells {
@@ -86,6 +87,7 @@ impl Cells {
         }
         let numbers = bounds.low as i32..=high as i32;
         let (mut scratch, mut listed) = (Buffer::default(), Box::new([[Cell::default(); Self::MOST]; 2]));
+        let mut longest = 0;
         for (cells, slot) in listed.iter_mut().zip(slots) {
             for number in numbers.clone() {
                 scratch.truncate(0);
@@ -94,9 +96,10 @@ impl Cells {
                 let [text @ .., len] = &mut cells[number as usize % Self::MOST];
                 text.get_mut(..scratch.len())?.copy_from_slice(scratch.as_bytes());
                 *len = scratch.len() as u8;
+                longest = longest.max(scratch.len());
             }
         }
-        Some(Self { numbers, listed })
+        Some(Self { numbers, listed, longest })
     }
 
     pub fn has_all(&self, numbers: &[i32]) -> bool {
@@ -106,15 +109,28 @@ impl Cells {
 
     /// Writes numbers that it has. `is_second` tells of each in turn whether it takes the second slot.
     #[inline]
-    pub fn write(&self, numbers: &[i32], mut is_second: impl FnMut() -> bool, out: &mut Buffer) {
-        const SIZE: usize = size_of::<Cell>();
+    pub fn write(&self, numbers: &[i32], is_second: impl FnMut() -> bool, out: &mut Buffer) {
+        match self.longest {
+            ..8 => self.copy::<8>(numbers, is_second, out),
+            _ => self.copy::<SLACK>(numbers, is_second, out),
+        }
+    }
+
+    /// Every cell is shorter than `SIZE`. The less is copied, the quicker it is.
+    #[inline]
+    fn copy<const SIZE: usize>(
+        &self,
+        numbers: &[i32],
+        mut is_second: impl FnMut() -> bool,
+        out: &mut Buffer,
+    ) {
         const AT_ONCE: usize = 8;
         let listed = &*self.listed;
         let mut put = |room: &mut [u8], numbers: &[i32]| {
             numbers.iter().fold(0, |at, &number| {
                 let cell = &listed[usize::from(is_second())][number as usize % Self::MOST];
-                room[at..at + SIZE].copy_from_slice(cell);
-                at + usize::from(cell[SIZE - 1]) % SIZE
+                room[at..at + SIZE].copy_from_slice(&cell[..SIZE]);
+                at + usize::from(cell[SLACK - 1]) % SIZE
             })
         };
         out.put(numbers.len() * SIZE, |bytes, mut at| {
