@@ -104,6 +104,8 @@ impl<W: Weight> Dealer<W> {
             face == 0 || tallies.iter().any(|tally| tally.values[face] != tally.values[face - 1])
         };
         let firsts: Vec<usize> = (0..faces.len()).filter(is_new).collect();
+        // Dealing takes more than this, so a hopeless pool is given up before it takes any memory.
+        budget.spend(firsts.len() as f64 * dice as f64 * 20.0)?;
         tallies.iter_mut().try_for_each(|tally| tally.keep_faces(&firsts))?;
         let weights_of = |group: &Group<W>| {
             let mut weights = vec![W::zero(); firsts.len()];
