@@ -139,7 +139,7 @@ def memory() -> None:
 def corners() -> None:
     count = 5_000_000
     plain = ["4d6t3", "-n", str(count)]
-    script = file("script.roll", (f"Roll {n}: {n % 9 + 2}d{n % 97 + 2}k2+{n}" for n in range(100_000)))
+    script = file("script.roll", (f"Roll {n}: {n % 9 + 2}d{n % 61 + 2}k2+{n}" for n in range(100_000)))
     cases = {
         "text": plain,
         **{f"`{' '.join(options)}`": plain + options for options in (["--format", "csv"], ["--format", "json"], ["--format", "markdown"], ["--align"], ["--show"])},
