@@ -6,9 +6,18 @@ mod cli {
     pub mod arguments;
     pub mod flags;
     pub mod hook {
+        mod context;
         pub mod quote;
+        mod scan;
         mod slips;
+        mod texts;
         mod words;
+    }
+    pub mod session {
+        /// An input must do the same on every machine, so the user's own names are not read.
+        pub fn own_names() -> Option<std::path::PathBuf> {
+            None
+        }
     }
 }
 
