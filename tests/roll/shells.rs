@@ -187,7 +187,8 @@ fn the_users_aliases_and_functions_do_not_reach_into_the_hook() {
 
 #[test]
 fn bash_leaves_alone_a_key_whose_binding_it_cannot_find() {
-    let Some(mut bash) = Shell::start("bash", r"bind -r '\C-j'") else { return };
+    // An Enter that is typed ahead would otherwise arrive as the key that is unbound here.
+    let Some(mut bash) = Shell::start("bash", r"stty -icrnl; bind -r '\C-j'") else { return };
     assert_eq!(bash.enter("bind -s | grep 1991 | cut -d: -f1 >out"), "\"\\C-m\"\n");
 }
 
