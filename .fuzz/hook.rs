@@ -13,10 +13,16 @@ mod cli {
         mod texts;
         mod words;
     }
+    /// An input must do the same on every machine, so the user's home is left out.
     pub mod session {
-        /// An input must do the same on every machine, so the user's own names are not read.
-        pub fn own_names() -> Option<std::path::PathBuf> {
+        use std::path::PathBuf;
+
+        pub fn own_names() -> Option<PathBuf> {
             None
+        }
+
+        pub fn with_home(name: &str) -> PathBuf {
+            name.into()
         }
     }
 }
