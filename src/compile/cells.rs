@@ -11,10 +11,6 @@ use crate::table::View;
 
 /// Whether a cell is a plain number, or a roll with dice in it. `1-2` and `F` are text.
 fn is_number(cell: &str) -> bool {
-    let is_plain = |expr: &Expr| match &expr.kind {
-        Kind::Negative(inner) => matches!(inner.kind, Kind::Number { .. }),
-        kind => matches!(kind, Kind::Number { .. }),
-    };
     let is_roll = |expr: Expr| {
         expr.contains(&|kind| matches!(kind, Kind::Dice(_)))
             && !expr.contains(&|kind| matches!(kind, Kind::Text(_) | Kind::Link(_)))
@@ -24,7 +20,7 @@ fn is_number(cell: &str) -> bool {
     cell.contains(|c: char| c.is_ascii_digit() || c == '%')
         && !is_code
         && !cell.contains('[')
-        && parse_expression(cell, 0).is_ok_and(|expr| is_plain(&expr) || is_roll(expr))
+        && parse_expression(cell, 0).is_ok_and(|expr| expr.is_one_number() || is_roll(expr))
 }
 
 /// The names whose rows a text asks about, as `@m.hp` does.

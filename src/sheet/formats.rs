@@ -177,13 +177,9 @@ fn is_words(value: &str, words: &dyn Words) -> bool {
 
 /// Of a weighted value. `18-25` and `e` are text, though they could be notation.
 fn is_number(value: &str) -> bool {
-    let is_one_number = |expr: &Expr| match &expr.kind {
-        Kind::Negative(inner) => matches!(inner.kind, Kind::Number { .. }),
-        kind => matches!(kind, Kind::Number { .. }),
-    };
     value.contains(|c: char| c.is_ascii_digit() || "@<".contains(c))
         && parse_expression(value, 0).is_ok_and(|expr| {
-            is_one_number(&expr)
+            expr.is_one_number()
                 || expr.is_random()
                 || expr.contains(&|kind| matches!(kind, Kind::Variable { .. }))
         })

@@ -173,6 +173,12 @@ impl Expr {
         }
     }
 
+    /// Whether it is one number that is written out, with or without a minus.
+    pub fn is_one_number(&self) -> bool {
+        let unsigned = if let Kind::Negative(inner) = &self.kind { inner } else { self };
+        matches!(unsigned.kind, Kind::Number { .. })
+    }
+
     /// Whether it may stand before `#`.
     pub fn can_be_a_count(&self) -> bool {
         matches!(self.kind, Kind::Number { .. } | Kind::Variable { .. } | Kind::Group(_) | Kind::Use(..))
