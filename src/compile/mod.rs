@@ -197,6 +197,14 @@ impl<'a> Compiler<'a> {
         read
     }
 
+    /// What is planned later sees a printed number as it is rounded.
+    pub fn as_printed(&mut self, read: Plan, precision: Precision) -> Result<Plan> {
+        match precision.places().filter(|_| !read.bounds.whole) {
+            Some((places, rounding)) => self.plan_with(|planner| planner.rounded(read, places, rounding)),
+            None => Ok(read),
+        }
+    }
+
     pub fn columns(&self) -> &[Column] {
         &self.columns
     }

@@ -125,11 +125,7 @@ fn plan(blank: &Blank, source: &Arc<Source>, compiler: &mut Compiler) -> Result<
     let Some(name) = name else { return Ok(Some(value)) };
     let read = compiler.add_column(Some(name), value, None);
     let is_printed = !name.starts_with('_');
-    // The rest of the note sees a number as it is printed.
-    let read = match compiler.resources.precision.places().filter(|_| is_printed && !read.bounds.whole) {
-        Some((places, rounding)) => compiler.plan_with(|planner| planner.rounded(read, places, rounding))?,
-        None => read,
-    };
+    let read = if is_printed { compiler.as_printed(read, compiler.resources.precision)? } else { read };
     compiler.define(name, read.clone(), Stage::Early);
     Ok(is_printed.then(|| read.without_dice()))
 }

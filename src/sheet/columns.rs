@@ -100,13 +100,7 @@ impl<'a> Columns<'a> {
             shown,
             keeping: Keeping::default(),
         });
-        // Later columns and conditions see a number as it is printed.
-        let read = match precision.places().filter(|_| is_printed && !read.bounds.whole) {
-            Some((places, rounding)) => {
-                self.compiler.plan_with(|planner| planner.rounded(read, places, rounding))?
-            }
-            None => read,
-        };
+        let read = if is_printed { self.compiler.as_printed(read, precision)? } else { read };
         self.compiler.define(&name, read, stage);
         Ok(())
     }
