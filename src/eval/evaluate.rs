@@ -11,7 +11,7 @@ use super::values::extend_with;
 use super::{DiceSource, Lanes, Roller, Values};
 use crate::diagnostic::{Result, Span};
 use crate::number::{Fault, Function, Number, Operator};
-use crate::plan::{Bounds, Node, Plan, Randomness, Recipe, constants, repeat_count};
+use crate::plan::{Bounds, Link, Node, Plan, Randomness, Recipe, constants, repeat_count};
 use crate::syntax::tree::Aggregate;
 
 /// The steps that it takes to start on a node, however few results it gives.
@@ -31,11 +31,16 @@ impl<'a> Site<'a> {
     }
 }
 
+/// Whether it cannot fail, and is worked out for many lanes at once.
+pub(super) fn is_simple(link: &Link) -> bool {
+    !matches!(link.operator, Operator::Divide | Operator::Remainder | Operator::Power)
+        && link.bounds.is_small()
+}
+
 /// Whether it only adds up and compares small numbers that are there already.
 fn is_harmless(plan: &Plan) -> bool {
-    let is_plain = |operator| !matches!(operator, Operator::Divide | Operator::Remainder | Operator::Power);
     !plan.has(&|node| match node {
-        Node::Chain(_, links) => !links.iter().all(|link| is_plain(link.operator) && link.bounds.is_small()),
+        Node::Chain(_, links) => !links.iter().all(is_simple),
         node => !matches!(node, Node::Constant(_) | Node::Variable(_) | Node::Select(..)),
     })
 }
