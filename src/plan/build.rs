@@ -241,7 +241,7 @@ impl<'a> Planner<'a> {
         if self.reachability <= refused {
             return Err(Error::at(span, fault));
         }
-        Ok(Plan::new(Node::Fail(fault), span, Bounds::ZERO, Cost::fixed(1.0)))
+        Ok(Plan { span, ..Plan::failing(fault) })
     }
 
     pub(super) fn fail_if_reachable(&mut self, fault: Fault, span: Span) -> Result<Plan> {
